@@ -1,0 +1,7 @@
+"""Logistic regression that shows its work."""
+
+from logit_core.errors import InputError
+from logit_core.models.estimator import LogitClassifier
+from logit_core.studies.validation import cv_path
+
+__all__ = ["InputError", "LogitClassifier", "cv_path"]

@@ -1,0 +1,27 @@
+"""Rows as the models take them."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+from logit_core.arrays import Floats, Ints
+
+Truth = Callable[[Floats], Floats]  # rows → each class's true probability, shape (classes, rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    key: Hashable  # equal keys mean equal data
+    X: Floats  # (rows, features); NaN where a value is missing
+    y: Ints  # class numbers; of two classes, 1 is the positive one
+    feature_names: tuple[str, ...]
+    class_names: tuple[str, ...]
+    indicators: tuple[bool, ...]  # 0/1 features, which are not raised to powers
+    target_name: str = "class"
+    usual_axes: tuple[str, ...] = ()  # the features to draw, unless the user picks others
+    notes: tuple[str, ...] = ()  # what was done to get here, in plain words
+    private: bool = False  # one user's own data
+    truth: Truth | None = None  # known for simulated data only
+
+    @property
+    def classes(self) -> int:
+        return len(self.class_names)

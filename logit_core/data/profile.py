@@ -1,0 +1,92 @@
+"""What each column of a table looks like, and so which part it should play."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from logit_core.limits import MAX_CLASSES
+
+_ID_NAME = re.compile(r"(?i:(^|[\s_.-])(id|uuid|guid|index|row|row names?)$)|[a-z](Id|ID)$|^(?i:id[\s_.-]|unnamed: )")
+_UNNAMED = re.compile(r"Column \d+")
+_DATE = (
+    r"\d{4}[-/.]\d\d?([-/.]\d\d?)?([ T]\d.*)?"
+    r"|\d\d?[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{2,4}([ T]\d.*)?"
+    r"|[^\W\d]{3,9}\.? \d\d?, \d{4}"
+)
+_TARGET_NAMES = {"target", "class", "label", "y", "outcome", "result", "response", "diagnosis", "species", "survived"}
+_NEGATIVE_WORDS = {"no", "n", "nein", "non", "none", "false", "negative", "absent", "healthy", "normal", "control"}
+
+
+@dataclass(frozen=True)
+class Profile:
+    numeric: bool
+    distinct: int
+    missing: int
+    whole: bool  # text, or numbers with no fraction
+    left_out: str = ""  # why it does not start as a feature
+
+    @property
+    def can_be_target(self) -> bool:
+        return 2 <= self.distinct <= MAX_CLASSES and (self.whole or self.distinct == 2)
+
+
+def profile_columns(frame: pd.DataFrame) -> dict[str, Profile]:
+    return {str(name): _profile(frame[name], first=index == 0) for index, name in enumerate(frame.columns)}
+
+
+def _profile(column: pd.Series, first: bool) -> Profile:
+    present = column.dropna()
+    numeric = pd.api.types.is_numeric_dtype(column)
+    values = present.to_numpy(float) if numeric else np.zeros(0)
+    distinct = len(np.unique(values, sorted=False)) if numeric else present.nunique()
+    whole = bool((values == np.round(values)).all())
+    reason = _reason_to_leave_out(present, distinct, values if numeric and whole else None, first)
+    return Profile(numeric, distinct, len(column) - len(present), whole, reason)
+
+
+def _reason_to_leave_out(present: pd.Series, distinct: int, integers: np.ndarray | None, first: bool) -> str:
+    if distinct < 2:
+        return "it is constant" if distinct else "it is empty"
+    numeric = pd.api.types.is_numeric_dtype(present)
+    if not numeric and present.head(100).astype(str).str.fullmatch(_DATE).mean() > 0.9:
+        return "it holds dates"
+    name, mostly_unique = str(present.name), distinct > 0.9 * len(present)
+    if (integers is not None or not numeric) and _ID_NAME.search(name) and distinct > min(20, len(present) / 2):
+        return "it looks like an id"
+    if integers is not None and first and mostly_unique and len(present) >= 20:
+        counts_rows = integers[0] in (0, 1) and (np.diff(integers) == 1).all()
+        if counts_rows or (_UNNAMED.fullmatch(name) and integers.min() >= 10_000):
+            return "it looks like an id"
+    if not numeric and (distinct > MAX_CLASSES or (mostly_unique and distinct > 5)):
+        return f"it is free text or names, with {distinct:,} different values"
+    return ""
+
+
+def guess_target(profiles: dict[str, Profile]) -> str:
+    """The likeliest class column: by its name, then by its place at either end, then by its few values."""
+    names = list(profiles)
+
+    def likelihood(name: str) -> tuple[bool, ...]:
+        column = profiles[name]
+        like_classes = column.distinct == 2 or not column.numeric
+        last, first = name == names[-1], name == names[0]
+        named = name.lower() in _TARGET_NAMES
+        return (
+            column.can_be_target,
+            not column.left_out,
+            named,
+            like_classes and last,
+            like_classes and first,
+            last,
+            like_classes,
+        )
+
+    return max(reversed(names), key=likelihood)
+
+
+def guess_positive(first: str, second: str) -> str:
+    """Of two sorted class names: 1 over 0, yes over no, spam over nonspam."""
+    is_negative = second.lower() in _NEGATIVE_WORDS or second.lower().startswith(("no ", "not ", "not_", "non"))
+    return first if is_negative and first.lower() not in _NEGATIVE_WORDS else second

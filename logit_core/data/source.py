@@ -1,0 +1,157 @@
+"""From a table and a choice of columns to rows that a model can take."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from logit_core.arrays import Floats, Ints
+from logit_core.data.bundled import BUNDLED
+from logit_core.data.dataset import Dataset
+from logit_core.data.profile import Profile, guess_positive, guess_target, profile_columns
+from logit_core.errors import InputError
+from logit_core.limits import MAX_CLASSES, check_model_size
+from logit_core.settings.data import Columns
+from logit_core.wording import counted, listed, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A table, with what is known about how to use it."""
+
+    key: Hashable
+    frame: pd.DataFrame
+    usual: Columns = field(default_factory=Columns)
+    usual_axes: tuple[str, ...] = ()
+    private: bool = False
+    profiles: dict[str, Profile] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "profiles", profile_columns(self.frame))
+
+
+@cache
+def bundled_source(name: str) -> Source:
+    entry = BUNDLED[name]
+    frame = entry.load()
+    features = entry.features or tuple(frame.columns.drop(entry.target))
+    return Source(name, frame, Columns(target=entry.target, features=features), entry.axes)
+
+
+def resolve(source: Source, columns: Columns) -> Columns:
+    """`columns` with every guess made, but for the positive class."""
+    named = [columns.target, *(columns.features or ()), *(columns.categorical or ())]
+    if unknown := [name for name in named if name and name not in source.profiles]:
+        raise InputError(f"This table has no column called {listed(unknown)}.")
+    target = columns.target or source.usual.target or guess_target(source.profiles)
+    others = {name: profile for name, profile in source.profiles.items() if name != target}
+    features = source.usual.features if columns.features is None else columns.features
+    if features is None:
+        sensible = tuple(name for name, profile in others.items() if not profile.left_out)
+        features = sensible or tuple(
+            name for name, profile in others.items() if profile.numeric and profile.distinct > 1
+        )
+    features = tuple(name for name in features if name != target)
+    return replace(columns, target=target, features=features, categorical=columns.categorical or ())
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """How columns become features. A category gets a 0/1 feature for each level but its first."""
+
+    levels: dict[str, tuple[str, ...] | None]  # by column; None for a number
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        groups = (
+            [name] if levels is None else [f"{name} = {level}" for level in levels[1:]]
+            for name, levels in self.levels.items()
+        )
+        return tuple(name for group in groups for name in group)
+
+    def apply(self, frame: pd.DataFrame) -> Floats:
+        """Missing values, and levels that the encoding has not seen, come out as NaN."""
+        columns: list[Floats] = []
+        for name, levels in self.levels.items():
+            if levels is None:
+                columns.append(frame[name].to_numpy(float, na_value=np.nan))
+                continue
+            codes, found = label_codes(frame[name])
+            places = np.append(pd.Index(levels).get_indexer(pd.Index(found)), -1)[codes]
+            columns += [np.where(places < 0, np.nan, places == place) for place in range(1, len(levels))]
+        return np.array(columns).T
+
+
+def label_codes(column: pd.Series) -> tuple[Ints, tuple[str, ...]]:
+    """Each row's number among the sorted values, −1 where missing, and the values as text."""
+    codes, values = pd.factorize(column, sort=True)
+    return codes, tuple(map(_label, values))
+
+
+def _label(value: Any) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def encoding_of(source: Source, columns: Columns) -> Encoding:
+    columns = resolve(source, columns)
+    features = columns.features or ()
+    coded = [name for name in features if not source.profiles[name].numeric or name in (columns.categorical or ())]
+    width = len(features) + sum(source.profiles[name].distinct - 2 for name in coded)
+    check_model_size(len(source.frame), width)
+    if width < 1:
+        raise InputError(
+            f"There is no feature to predict {quoted(columns.target)} from. Choose at least one that varies."
+        )
+    return Encoding({name: label_codes(source.frame[name])[1] if name in coded else None for name in features})
+
+
+def dataset_of(source: Source, columns: Columns) -> Dataset:
+    columns = resolve(source, columns)
+    y, class_names = _classes(source, columns)
+    encoding = encoding_of(source, columns)
+    X = encoding.apply(source.frame)
+    notes = []
+    if unlabeled := int((y < 0).sum()):
+        notes.append(f"{counted(unlabeled, 'row')} with no {quoted(columns.target)} left out.")
+        X, y = X[y >= 0], y[y >= 0]
+    gaps = np.isnan(X)
+    if incomplete := int(gaps.any(axis=1).sum()):
+        notes.append(f"{counted(incomplete, 'row')} with missing values, filled with the training rows' mean.")
+    indicators = tuple(((X == 0) | (X == 1) | gaps).all(axis=0).tolist())
+    key = source.key, columns
+    return Dataset(
+        key,
+        X,
+        y,
+        encoding.names,
+        class_names,
+        indicators,
+        columns.target,
+        source.usual_axes,
+        tuple(notes),
+        source.private,
+    )
+
+
+def _classes(source: Source, columns: Columns) -> tuple[Ints, tuple[str, ...]]:
+    profile, target = source.profiles[columns.target], quoted(columns.target)
+    if profile.distinct < 2:
+        holds = "only one class" if profile.distinct else "no values"
+        raise InputError(f"The target {target} holds {holds}. A classifier needs two classes or more.")
+    if not profile.can_be_target:
+        if profile.numeric and not profile.whole:
+            raise InputError(
+                f"The target {target} is a continuous number. Logistic regression predicts classes: "
+                "choose a column of classes, or group the values first."
+            )
+        raise InputError(
+            f"The target {target} has {profile.distinct:,} different values, and the limit is {MAX_CLASSES} classes. "
+            "Choose a column of classes, or merge some."
+        )
+    y, names = label_codes(source.frame[columns.target])
+    if len(names) == 2 and (columns.positive if columns.positive in names else guess_positive(*names)) == names[0]:
+        return np.where(y < 0, y, 1 - y), names[::-1]
+    return y, names

@@ -1,0 +1,86 @@
+"""Training, validation and test rows, and the folds of a cross-validation."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
+
+from logit_core.arrays import Ints
+from logit_core.data.dataset import Dataset
+from logit_core.errors import InputError
+from logit_core.settings.data import SplitSettings
+from logit_core.wording import counted, quoted
+
+Fold = tuple[Ints, Ints]  # training rows, held-out rows
+
+FEWEST_ROWS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    key: Hashable
+    dataset: Dataset
+    train: Ints
+    validation: Ints
+    test: Ints  # for the final score alone
+    seed: int
+    stratify: bool
+    notes: tuple[str, ...]
+
+    @property
+    def private(self) -> bool:
+        return self.dataset.private
+
+    @property
+    def development(self) -> Ints:
+        """Training and validation rows: what cross-validation and the final refit may use."""
+        return np.concatenate([self.train, self.validation])
+
+
+def split_rows(dataset: Dataset, settings: SplitSettings, seed: int) -> Split:
+    y, rows = dataset.y, len(dataset.y)
+    if rows < FEWEST_ROWS:
+        raise InputError(
+            f"{counted(rows, 'row')} cannot be split for training and scoring. Use at least {FEWEST_ROWS}."
+        )
+    counts = np.bincount(y, minlength=dataset.classes)
+
+    def part_off(among: Ints, size: int) -> tuple[Ints, Ints]:
+        # A class's only row cannot be shared out, so it stays for training.
+        alone = (np.bincount(y[among])[y[among]] == 1) & settings.stratify
+        pool = among[~alone]
+        if size >= len(pool):
+            return among[:-1], among[-1:]
+        room = min(size, len(pool) - size) >= len(np.unique(y[pool]))
+        strata = y[pool] if settings.stratify and room else None
+        kept, taken = train_test_split(pool, test_size=size, random_state=seed, stratify=strata)
+        return np.concatenate([kept, among[alone]]), taken
+
+    development, test = part_off(np.arange(rows), math.ceil(round(settings.test_share * rows, 6)))
+    train, validation = part_off(development, max(1, round(settings.validation_share * rows)))
+    trained = np.bincount(y[train], minlength=dataset.classes)
+    if np.count_nonzero(trained) < 2:
+        raise InputError("The training rows hold only one class. Use more rows, a more even balance, or stratify.")
+    notes = tuple(
+        f"Class {quoted(name)} has {counted(count, 'row')}, {seen or 'none'} of them for training: too few to learn it."
+        for name, count, seen in zip(dataset.class_names, counts, trained, strict=True)
+        if seen < 2
+    )
+    return Split((dataset.key, settings, seed), dataset, train, validation, test, seed, settings.stratify, notes)
+
+
+def make_folds(y: Ints, count: int, seed: int, stratify: bool = True) -> list[Fold]:
+    """Shuffled folds, as scikit-learn makes them wherever every class has a row for each fold."""
+    if count > len(y):
+        raise InputError(f"{counted(len(y), 'row')} cannot make {count} folds. Use fewer folds or more rows.")
+    counts = np.bincount(y)
+    splitter = StratifiedKFold if stratify else KFold
+    if stratify and counts[counts > 0].min() < count:
+        # Dealt out class by class, so that a rare class's rows still land in different folds.
+        shuffled = np.random.default_rng(seed).permutation(len(y))
+        fold_of = np.empty(len(y), int)
+        fold_of[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % count
+        return [(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(count)]
+    return list(splitter(count, shuffle=True, random_state=seed).split(y, y))

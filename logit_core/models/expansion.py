@@ -1,0 +1,111 @@
+"""φ(x): fill gaps, scale the inputs, expand them, scale the terms. All is learned from training rows."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from logit_core.arrays import Floats
+from logit_core.errors import InputError
+from logit_core.models.monomials import Monomials, monomials
+from logit_core.settings.model import Form
+
+LARGEST_TERM = 1e100  # its square must still be a number
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """(value − center) · gain for each row of an array. What is constant gets a gain of zero."""
+
+    center: Floats
+    gain: Floats
+
+    @classmethod
+    def standardize(cls, values: Floats) -> Self:
+        """Learn the scaling, and apply it to `values` in place."""
+        center = values.mean(axis=1)
+        values -= center[:, None]
+        deviation = np.sqrt(np.vecdot(values, values) / values.shape[1])
+        # Relative to the size of the values: thirty copies of 0.1 are constant, and 1e-12 × (1..30) is not.
+        varies = deviation > 1e-13 * np.abs(center)
+        gain = np.divide(1, deviation, out=np.zeros_like(center), where=varies)
+        values *= gain[:, None]
+        return cls(center, gain)
+
+    @classmethod
+    def keep(cls, values: Floats, drop_constants: bool) -> Self:
+        """Leave `values` as they are, but for zeroing constant ones in place if asked."""
+        gain = (np.ptp(values, axis=1) > 0).astype(float) if drop_constants else np.ones(len(values))
+        values *= gain[:, None]
+        return cls(np.zeros(len(values)), gain)
+
+    def apply(self, values: Floats) -> Floats:
+        values -= self.center[:, None]
+        values *= self.gain[:, None]
+        return values
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    monomials: Monomials
+    typical: Floats  # each input's training mean, which also fills its gaps
+    inputs: Scaling
+    terms: Scaling
+    standardized: bool
+
+    @classmethod
+    def learn(cls, X: Floats, form: Form, indicators: tuple[bool, ...] | None = None) -> tuple[Self, Floats]:
+        """The expansion for training rows X, and their terms, shape (terms, rows)."""
+        basis = monomials(indicators or (False,) * X.shape[1], form.degree)
+        columns = np.array(X.T, order="C")
+        typical = columns.mean(axis=1)
+        if np.isnan(typical).any():
+            gaps = np.isnan(columns)
+            typical = np.nansum(columns, axis=1) / np.maximum(1, (~gaps).sum(axis=1))
+            columns = np.where(gaps, typical[:, None], columns)
+        _check_size(columns, 1 if form.standardize else form.degree)
+
+        def scaling(values: Floats) -> Scaling:
+            return Scaling.standardize(values) if form.standardize else Scaling.keep(values, form.fit_intercept)
+
+        inputs = scaling(columns)
+        values = basis.evaluate(columns)
+        terms = scaling(values)
+        terms.center[0] = 0
+        values[0] = terms.gain[0] = form.fit_intercept
+        return cls(basis, typical, inputs, terms, form.standardize), values
+
+    def transform(self, X: Floats) -> Floats:
+        """(rows, inputs) → (terms, rows)."""
+        columns = self.inputs.apply(np.ascontiguousarray(np.where(np.isnan(X), self.typical, X).T))
+        _check_size(columns, self.monomials.degree)
+        return self.terms.apply(self.monomials.evaluate(columns))
+
+    def scores(self, theta: Floats, X: Floats) -> Floats:
+        """z for rows X under θ of shape (..., scores, terms)."""
+        return scores_of(theta, self.transform(X))
+
+    def polynomial(self, theta: Floats) -> Floats:
+        """θ as the coefficients of plain monomials in the scaled inputs."""
+        coefficients = theta * self.terms.gain
+        coefficients[..., 0] -= coefficients @ self.terms.center
+        return coefficients
+
+    def in_user_units(self, theta: Floats) -> Floats:
+        """θ as the coefficients of plain monomials in the inputs as given, the constant first."""
+        offsets = -self.inputs.center * self.inputs.gain
+        return self.monomials.substitute(self.polynomial(theta), self.inputs.gain, offsets)
+
+
+def scores_of(theta: Floats, terms: Floats) -> Floats:
+    """z, shape (..., scores, rows), for any number of models in one product."""
+    return (theta.reshape(-1, len(terms)) @ terms).reshape(*theta.shape[:-1], -1)
+
+
+def _check_size(columns: Floats, degree: int) -> None:
+    largest = max(columns.max(initial=0), -columns.min(initial=0))
+    if largest > LARGEST_TERM ** (1 / degree):
+        raise InputError(
+            f"A value of {largest:.3g} is too large to compute with at degree {degree}. "
+            "Check the data for a wrong value, standardize, or lower the degree."
+        )

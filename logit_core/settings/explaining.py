@@ -1,0 +1,8 @@
+"""Settings of the Model, Optimizers and Evaluation pages."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Explaining:
+    pass

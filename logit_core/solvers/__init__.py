@@ -1,0 +1,1 @@
+"""Ways to minimize an objective: Newton for exact optima, descent for trajectories."""

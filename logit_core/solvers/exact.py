@@ -1,0 +1,56 @@
+"""The exact optimum of each run, by the solver that suits its size."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from logit_core.arrays import Bools, Floats
+from logit_core.objective import Objective
+from logit_core.settings.model import EXACT
+from logit_core.solvers.newton import Recorder, newton
+from logit_core.solvers.wide import is_wide, lbfgs
+
+
+def optimum(
+    objective: Objective,
+    start: Floats | None = None,
+    tol: float = EXACT.tol,
+    max_steps: int = EXACT.max_steps,
+    record: Recorder | None = None,
+) -> tuple[Floats, Bools]:
+    """Each run's best θ, shape (runs, scores, terms), and whether it was reached."""
+    centering = Centering(objective)
+    start = np.zeros((objective.runs, *objective.shape)) if start is None else centering.apply(start)
+    solver = lbfgs if is_wide(objective) else newton
+    plain_record: Recorder | None = record and (lambda runs, theta: record(runs, centering.undo(theta, runs)))
+    theta, converged = solver(centering.objective, start, tol, max_steps, plain_record)
+    return centering.undo(theta), converged
+
+
+class Centering:
+    """The same objective with each term's mean moved into the intercept.
+
+    Raw terms such as years and their squares are almost parallel to the intercept, which costs the
+    solve most of its digits. The intercept is not penalized, so the move changes no optimum.
+    """
+
+    def __init__(self, objective: Objective) -> None:
+        self.objective = objective
+        self.means = np.zeros((1, 1, objective.shape[1]))
+        if objective.units.max() > 1.001 and objective.terms[:, 0, 0].all():
+            present = objective.terms[:, :1]
+            self.means = present @ objective.terms.mT / present.sum(axis=2, keepdims=True)
+            self.means[..., 0] = 0
+            terms = objective.terms - self.means.mT * present
+            units = np.maximum(1, terms.std(axis=2))[:, None]
+            self.objective = replace(objective, terms=terms, units=units)
+
+    def apply(self, theta: Floats) -> Floats:
+        moved = theta.copy()
+        moved[..., 0] += np.vecdot(theta, self.means)
+        return moved
+
+    def undo(self, theta: Floats, runs: np.ndarray | slice = slice(None)) -> Floats:
+        moved = theta.copy()
+        moved[..., 0] -= np.vecdot(theta, self.means[runs] if len(self.means) > 1 else self.means)
+        return moved

@@ -1,0 +1,112 @@
+"""A split data set expanded into terms: what every live view trains on and scores."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+
+from logit_core.arrays import Floats, Ints
+from logit_core.coding import Coding, coding_for
+from logit_core.data.dataset import Dataset
+from logit_core.data.split import Split
+from logit_core.errors import InputError
+from logit_core.limits import MAX_DEGREE, MAX_PATH_CELLS, check_model_size
+from logit_core.metrics import Scored
+from logit_core.models.design import Design
+from logit_core.models.expansion import scores_of
+from logit_core.models.fit import fit_design
+from logit_core.models.monomials import count_terms
+from logit_core.settings.model import EXACT, Form, Penalty, Training
+from logit_core.solvers.run import Run
+from logit_core.solvers.train import ENDS_ONLY
+from logit_core.wording import listed
+
+COLLINEARITY_CHECK_INPUTS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    key: Hashable
+    split: Split
+    form: Form
+    design: Design
+    validation_terms: Floats
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.split.dataset
+
+    @property
+    def private(self) -> bool:
+        return self.dataset.private
+
+    @property
+    def coding(self) -> Coding:
+        return self.design.coding
+
+    @property
+    def term_names(self) -> tuple[str, ...]:
+        """One per column of θ, the intercept first."""
+        return self.design.expansion.monomials.names(self.dataset.feature_names)
+
+    def on_training(self, theta: Floats, threshold: float | Floats = 0.5) -> Scored:
+        """θ has shape (..., scores, terms), and the thresholds its leading shape."""
+        z = scores_of(theta, self.design.unpenalized.terms[0])
+        return Scored(self.coding, z, self.dataset.y[self.split.train], threshold)
+
+    def on_validation(self, theta: Floats, threshold: float | Floats = 0.5) -> Scored:
+        z = scores_of(theta, self.validation_terms)
+        return Scored(self.coding, z, self.dataset.y[self.split.validation], threshold)
+
+
+def prepare(split: Split, form: Form) -> Problem:
+    data = split.dataset
+    check_size(data, form)
+    design = Design.of(data.X[split.train], data.y[split.train], data.classes, form, data.indicators)
+    return Problem((split.key, form), split, form, design, design.expansion.transform(data.X[split.validation]))
+
+
+def check_size(data: Dataset, form: Form) -> None:
+    scores = coding_for(data.classes, form.multiclass).scores
+    check_model_size(len(data.y), count_terms(data.indicators, form.degree), scores)
+
+
+def highest_degree(data: Dataset, most_terms: int, most_cells: int) -> int:
+    """The highest degree that stays within a budget and still adds terms; at least 1."""
+    budget = min(most_terms, most_cells // len(data.y))
+    fitting = [degree for degree in range(2, MAX_DEGREE + 1) if count_terms(data.indicators, degree) <= budget]
+    return 1 if all(data.indicators) else max(fitting, default=1)
+
+
+def run_training(problem: Problem, penalty: Penalty, training: Training, marks: Ints | None = None) -> Run:
+    scores, terms = problem.design.unpenalized.shape
+    if marks is None and training.max_steps * scores * terms > MAX_PATH_CELLS:
+        raise InputError(
+            f"A path of {training.max_steps:,} steps × {scores * terms:,} weights is over the limit of "
+            f"{MAX_PATH_CELLS:,} numbers. Lower the step limit or the degree."
+        )
+    return fit_design(problem.design, penalty, training, marks).run
+
+
+def exact_optimum(problem: Problem, penalty: Penalty) -> Run:
+    """Newton's run to the optimum. If its status is `separated`, there is none."""
+    return run_training(problem, penalty, EXACT, ENDS_ONLY)
+
+
+def redundant_features(problem: Problem) -> tuple[str, ...]:
+    """Notes that name the features which are constant, or which others fully determine, on the training rows."""
+    names = np.array(problem.dataset.feature_names)
+    values = problem.design.unpenalized.terms[0, 1 : len(names) + 1]
+    varies = np.ptp(values, axis=1) > 0
+    notes = []
+    if not varies.all() and problem.form.fit_intercept:
+        notes.append(f"Constant on the training rows, so given a weight of zero: {listed(names[~varies].tolist())}.")
+    if 1 < varies.sum() <= min(COLLINEARITY_CHECK_INPUTS, values.shape[1] - 1):
+        sizes, directions = np.linalg.eigh(np.corrcoef(values[varies]))
+        involved = (np.abs(directions[:, sizes < 1e-12]) > 1e-4).any(axis=1)
+        if involved.any():
+            notes.append(
+                f"{listed(names[varies][involved].tolist())} are collinear. Predictions are sound, "
+                "but the data cannot tell their weights apart."
+            )
+    return tuple(notes)

@@ -1,0 +1,77 @@
+"""One sentence that reads a result aloud, from the numbers on screen."""
+
+from dataclasses import dataclass, replace
+
+from logit_core.arrays import Floats
+from logit_core.data.split import Split
+from logit_core.metrics import log_loss
+from logit_core.optimizers import OPTIMIZERS
+from logit_core.settings.model import Form, Penalty, Training
+from logit_core.solvers.run import Run, Status
+from logit_core.solvers.train import ENDS_ONLY
+from logit_core.studies.frames import Frames
+from logit_core.studies.problem import highest_degree, prepare, run_training
+from logit_core.wording import counted, decimals, percent
+
+
+@dataclass(frozen=True)
+class Reading:
+    verdict: str  # a word or two, shown first
+    text: str
+    tone: str  # "good", "neutral", "warning" or "bad"
+
+
+def attainable_loss(split: Split) -> float:
+    """The validation loss of a flexible, lightly penalized model. A fit far above it is underfitting."""
+    few = replace(split, key=None, train=split.train[:2000], validation=split.validation[:5000])
+    degree = min(7, highest_degree(split.dataset, min(40, len(few.train) // 4), 10**9))
+    problem = prepare(few, Form(degree=degree))
+    run = run_training(problem, Penalty(alpha=1e-3), Training("newton", max_steps=20, tol=1e-3), ENDS_ONLY)
+    return float(log_loss(problem.on_validation(run.theta)))
+
+
+def read(frames: Frames, frame: int, step: int, run: Run, training: Training, attainable: float) -> Reading:
+    """What matters most about one frame: first whether training worked, then how well the model fits."""
+
+    def of(values: Floats) -> float:
+        return float(values[frame % len(values)])
+
+    train, held = of(frames.training_loss), of(frames.validation_loss)
+    losses = f"loss is {decimals(train)} on training rows and {decimals(held)} on validation rows"
+    steps = counted(run.last_step, "step")
+    is_newton = OPTIMIZERS[training.optimizer].rule is None
+    if step < run.last_step:
+        return Reading("Paused", f"At step {step:,} of {run.last_step:,}, {losses}.", "neutral")
+    if run.status == Status.DIVERGED:
+        text = (
+            f"The steps are too large, and training loss is {decimals(train)} after {steps}: lower the learning rate."
+        )
+        return Reading("Diverged", text, "bad")
+    if run.status == Status.SEPARATED:
+        text = "Some or all training rows can be split without error, so weights grow for ever: add a penalty."
+        return Reading("Separable", text, "warning")
+    if run.bouncing:
+        text = f"The loss still jumps around after {steps}: lower the learning rate, or let it decay."
+        return Reading("Not settling", text, "warning")
+    if held > 1.5 * train + 0.08:
+        return Reading("Overfitting", f"The {losses}: lower the degree or strengthen the penalty.", "warning")
+    far_behind = train > attainable + 0.02 and held > 1.25 * attainable + 0.04
+    if run.status == Status.MAX_STEPS:
+        remedy = "allow more steps" if is_newton else "allow more steps, or change the learning rate"
+        return Reading(
+            "Not yet converged", f"After {steps}, {losses}: {remedy}.", "warning" if far_behind else "neutral"
+        )
+    if far_behind:
+        text = (
+            f"Validation loss is {decimals(held)} where a more flexible model gets {decimals(attainable)}: "
+            "raise the degree or weaken the penalty."
+        )
+        return Reading("Underfitting", text, "warning")
+    right = f"{percent(of(frames.validation_accuracy))} of validation rows"
+    if of(frames.auc) < 0.6:
+        return Reading(
+            "No signal",
+            f"It converged, but with an AUC of {decimals(of(frames.auc))} it hardly beats guessing.",
+            "warning",
+        )
+    return Reading("Good fit", f"It converged in {steps} and gets {right} right, with no sign of overfitting.", "good")

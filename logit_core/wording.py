@@ -1,0 +1,39 @@
+"""Numbers and names as they appear in sentences and on charts."""
+
+import math
+from collections.abc import Sequence
+
+UNDEFINED = "undefined"
+
+
+def number(value: float, digits: int = 3) -> str:
+    """Significant digits, with a true minus sign and no exponent for everyday sizes."""
+    if not math.isfinite(value):
+        return UNDEFINED if math.isnan(value) else "∞" if value > 0 else "−∞"
+    rounded = float(f"{value:.{digits}g}") + 0.0
+    text = f"{rounded:,.10g}" if 1e-4 <= abs(rounded) < 1e6 else f"{rounded:.{digits}g}"
+    return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+
+
+def decimals(value: float, places: int = 3) -> str:
+    """A fixed number of places, so that a moving readout keeps its width."""
+    return f"{value:z.{places}f}".replace("-", "−") if abs(value) < 1e4 else number(value)
+
+
+def percent(share: float, places: int = 1) -> str:
+    return UNDEFINED if math.isnan(share) else f"{share:.{places}%}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def quoted(name: object, most: int = 40) -> str:
+    text = str(name)
+    return f"“{text if len(text) <= most else text[: most - 1] + '…'}”"
+
+
+def listed(names: Sequence[object], most: int = 5) -> str:
+    """“a”, “b” and “c”; a long list ends in a count."""
+    items = [quoted(name) for name in names[:most]] + [f"{len(names) - most:,} more"] * (len(names) > most)
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
