@@ -1,0 +1,1 @@
+"""The Streamlit app around logit_core."""

@@ -1,0 +1,75 @@
+"""The live component: a grid of panels with one scrubber, filled in as many parts as the page likes.
+
+A page sends what is quick first. Until its part arrives, a panel from before the change stays dimmed.
+"""
+
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from logit_core.settings.table import parse_settings
+from logit_core.studies.reading import Reading
+from logit_ui import chrome, state
+from logit_ui.charts.marks import PerFrame
+from logit_ui.charts.panel import Panel, Scrub, Stat
+from logit_ui.charts.wire import to_json
+from logit_ui.paths import PACKAGE
+
+# Seconds. While more messages keep coming, the browser puts off drawing the first.
+HEAD_START = 0.05
+
+_LOADER = (PACKAGE / "live" / "loader.js").read_text(encoding="utf-8")
+
+
+class Board:
+    def __init__(self, name: str, rows: Sequence[str], columns: str = "", height: int | None = None) -> None:
+        """rows: the panels' names as in CSS grid areas, such as ["boundary roc", "boundary cv"].
+        columns: their widths, such as "2fr 1fr"; equal by default.
+        height: of the grid in pixels; by default the board fills the rest of the screen.
+        """
+        self._name, self._parts = name, 0
+        self._panels: dict[str, Panel] = {}
+        self._frame = {"name": name, "rows": list(rows), "columns": columns, "height": height}
+        self._stamp = st.session_state["board_stamp"] = st.session_state.get("board_stamp", 0) + 1
+        # Declaring a folder is how Streamlit serves files from a package. The browser then loads each once.
+        declare_component("live", path=PACKAGE / "live")
+        declare_component("plotly", path=str(files("plotly") / "package_data"))
+        self._mount = st.components.v2.component("board", js=_LOADER, isolate_styles=False)
+
+    def send(
+        self,
+        panels: Mapping[str, Panel],
+        *,
+        scrub: Scrub | None = None,
+        stats: Sequence[Stat] | None = None,
+        reading: Reading | PerFrame | None = None,
+    ) -> None:
+        """Draw these panels now. Frames in this part and later ones belong to the last scrub sent."""
+        self._panels |= panels
+        part = {
+            "board": self._frame,
+            "stamp": self._stamp,
+            "index": self._parts,
+            "panels": panels,
+            "scrub": scrub,
+            "stats": stats,
+            "reading": reading,
+        }
+        key = f"board-{self._name}" if self._parts == 0 else f"feed-{self._name}-{self._parts}"
+        self._parts += 1
+        self._mount(key=key, data={"part": to_json(part)}, on_event_change=self._on_event)
+        chrome.release(after=HEAD_START if panels and not st.session_state.pop("scrubbed", False) else 0)
+
+    def _on_event(self) -> None:
+        event = st.session_state[f"board-{self._name}"].get("event") or {}
+        if "set" in event:
+            st.session_state["scrubbed"] = event.get("scrubbed", False)
+            state.adopt(**parse_settings(event["set"])[0])
+            return
+        panel = self._panels.get(event.get("panel", ""))
+        if panel and panel.on_stroke and "stroke" in event:
+            state.adopt(**panel.on_stroke(event["stroke"]) or {})
+        elif panel and panel.on_click and "click" in event:
+            state.adopt(**panel.on_click(*event["click"]) or {})

@@ -1,0 +1,80 @@
+"""The only cache. It is bounded in bytes, and what comes from a user's own data stays with that user."""
+
+import dataclasses
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+from cachetools import LRUCache
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+SHARED_BYTES = 80 * 2**20
+SESSION_BYTES = 400 * 2**20
+LARGEST_SHARED_BYTES = SHARED_BYTES // 8  # anything larger would push out the rest of the class
+
+
+class _Store:
+    def __init__(self, most_bytes: int) -> None:
+        self.entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(most_bytes, getsizeof=lambda entry: entry[1])
+        self.lock = threading.Lock()
+
+    def get(self, key: Hashable) -> tuple[Any, int] | None:
+        with self.lock:
+            return self.entries.get(key)
+
+    def put(self, key: Hashable, value: object, size: int) -> None:
+        with self.lock:
+            if size <= self.entries.maxsize:
+                self.entries[key] = value, size
+
+
+_shared = _Store(SHARED_BYTES)
+
+
+@st.cache_resource(scope="session", show_spinner=False)
+def _own() -> _Store:
+    return _Store(SESSION_BYTES)
+
+
+def cached(function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+    """function(*args), computed once.
+
+    An argument is hashable by value, or has a `key` that is. If one is `private`, so is the result.
+    Results are shared, so their arrays are made read-only.
+    """
+    given = (*args, *kwargs.values())
+    key = function, tuple(kwargs), *(getattr(argument, "key", argument) for argument in given)
+    private = any(getattr(argument, "private", False) for argument in given)
+    if entry := (not private and _shared.get(key)) or _own().get(key):
+        result: Result = entry[0]
+        return result
+    result = function(*args, **kwargs)
+    size = _freeze_and_measure(result, set())
+    (_own() if private or size > LARGEST_SHARED_BYTES else _shared).put(key, result, size)
+    return result
+
+
+def _freeze_and_measure(value: object, seen: set[int]) -> int:
+    """The bytes that holding `value` keeps alive, roughly."""
+    if isinstance(value, str | bytes):
+        return 50 + len(value)
+    if isinstance(value, int | float) or id(value) in seen:
+        return 30
+    seen.add(id(value))
+    if isinstance(value, np.ndarray):
+        value.flags.writeable = False
+        return 150 + (_freeze_and_measure(value.base, seen) if isinstance(value.base, np.ndarray) else value.nbytes)
+    if isinstance(value, pd.DataFrame):
+        return int(value.memory_usage().sum())
+    if dataclasses.is_dataclass(value):
+        value = vars(value)
+    if isinstance(value, dict | list | tuple):
+        return 300 + sum(
+            _freeze_and_measure(part, seen) for part in (value.values() if isinstance(value, dict) else value)
+        )
+    return 100

@@ -1,0 +1,1 @@
+"""Results of the core as panels to draw. Nothing here knows Streamlit."""

@@ -1,0 +1,29 @@
+"""Lets a page's first chart overtake the sidebar, which the browser would otherwise redraw first."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_waiting: ContextVar[list[Callable[[], None]]] = ContextVar("waiting")
+
+
+@contextmanager
+def held_back(draw: Callable[[], None]) -> Iterator[None]:
+    """Call `draw` at the first `release`, or else at the end."""
+    token = _waiting.set([draw])
+    try:
+        yield
+        release()
+    except Exception:
+        release()  # the controls are the way out of an error
+        raise
+    finally:
+        _waiting.reset(token)
+
+
+def release(after: float = 0) -> None:
+    """Draw what was held back, if it still is, after so many seconds."""
+    if waiting := _waiting.get([]):
+        time.sleep(after)
+        waiting.pop()()

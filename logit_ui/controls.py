@@ -1,0 +1,82 @@
+"""A widget for any setting, made from the table of settings."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from logit_core.settings.kinds import Choice, Name, Names, Number, Switch
+from logit_core.settings.table import SETTINGS
+from logit_core.wording import number
+from logit_ui import state
+
+MOST_SLIDER_STEPS = 500  # a longer range is typed
+
+
+def control(
+    name: str,
+    *,
+    obstacle: str = "",
+    options: Sequence[Any] | None = None,
+    shown: Any = None,
+    describe: Callable[[Any], str] | None = None,
+    buttons: bool = False,
+    typed: bool = False,
+    place: str = "page",
+) -> None:
+    """Draw the widget of a setting. Moving it adopts the value.
+
+    obstacle: why the setting does not apply; the widget is then disabled and says so.
+    options: what to choose among, for names from the data or a part of a choice.
+    shown: the value to show, where the setting leaves it to the app.
+    describe: the text for an option.
+    buttons, typed: a row of buttons for a choice, or a box for a number.
+    place: tells apart two widgets of one setting on one screen.
+    """
+    entry, key = SETTINGS[name], f"{place}:{name}"
+    kind, value = entry.kind, state.settings()[name] if shown is None else shown
+    value = list(value or ()) if isinstance(kind, Names) else value
+    # Written only when it differs, or a quick second move of the widget would be pulled back.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+    def adopt() -> None:
+        picked = st.session_state[key]
+        if isinstance(kind, Number) and isinstance(picked, float):
+            picked = float(f"{picked:.12g}")  # sliders add up their steps in floating point
+        state.adopt(**{name: tuple(picked) if isinstance(picked, list) else picked})
+
+    help_text = f"{obstacle} {entry.help}".strip()
+    common: dict[str, Any] = {"key": key, "help": help_text, "disabled": bool(obstacle), "on_change": adopt}
+    if isinstance(kind, Switch):
+        st.toggle(entry.label, **common)
+    elif isinstance(kind, Names):
+        st.multiselect(entry.label, options or (), format_func=describe or str, **common)
+    elif isinstance(kind, Choice) and buttons:
+        label_of = describe or kind.labels.__getitem__
+        st.segmented_control(
+            entry.label, options or list(kind.labels), format_func=label_of, required=True, width="stretch", **common
+        )
+    elif isinstance(kind, Choice):
+        st.selectbox(
+            entry.label, options or list(kind.labels), format_func=describe or kind.labels.__getitem__, **common
+        )
+    elif isinstance(kind, Name) or options is not None:
+        st.selectbox(entry.label, options or (), format_func=describe or str, **common)
+    elif isinstance(kind, Number):
+        _number(entry.label, kind, value, typed, common)
+    else:
+        raise TypeError(f"{name} has no widget")
+
+
+def _number(label: str, kind: Number, value: Any, typed: bool, common: dict[str, Any]) -> None:
+    cast: Any = int if kind.whole else float
+    low, high, step = cast(kind.low), cast(kind.high), cast(kind.step)
+    if kind.stops and not typed:
+        # A link or a search may have set a value between the stops.
+        stops = [*sorted({*map(cast, kind.stops), value} - kind.words.keys()), *kind.words]
+        st.select_slider(label, stops, format_func=lambda stop: kind.words.get(stop) or number(stop, 7), **common)
+    elif typed or (high - low) / step > MOST_SLIDER_STEPS:
+        st.number_input(label, low, high, step=step, format="%d" if kind.whole else "%g", **common)
+    else:
+        st.slider(label, low, high, step=step, **common)

@@ -1,0 +1,98 @@
+"""The current model and its data, for pages to ask. Each part is computed when first needed."""
+
+from dataclasses import astuple, dataclass
+from functools import cached_property
+from typing import Any
+
+from logit_core.arrays import Floats
+from logit_core.data.bundled import BUNDLED
+from logit_core.data.dataset import Dataset
+from logit_core.data.generators import GENERATORS, generate
+from logit_core.data.source import Source, bundled_source, dataset_of
+from logit_core.data.split import Split, split_rows
+from logit_core.errors import InputError
+from logit_core.models.design import best_conditioned
+from logit_core.settings.data import OWN_DATA
+from logit_core.settings.table import Settings
+from logit_core.solvers.run import Run
+from logit_core.studies.frames import Frames
+from logit_core.studies.problem import Problem, exact_optimum, prepare, run_training
+from logit_core.studies.sweeps import Model, single
+from logit_core.studies.window import Window, window_on
+from logit_ui.cache import cached
+from logit_ui.own_data import own_source
+
+
+class MissingData(InputError):
+    """The settings name a user's own data, and this session does not have it."""
+
+
+@dataclass(frozen=True)
+class Lab:
+    settings: Settings
+
+    def but(self, **values: Any) -> "Lab":
+        """The same lab with some settings changed, for a comparison."""
+        return Lab(self.settings.change(**values))
+
+    @cached_property
+    def source(self) -> Source | None:
+        """The table behind the data; None for simulated data."""
+        name = self.settings.data.dataset
+        if name in GENERATORS:
+            return None
+        if name in BUNDLED:
+            return bundled_source(name)
+        if source := own_source(name):
+            return source
+        raise MissingData(
+            f"These settings are for data that is not here ({OWN_DATA[name].lower()}). "
+            "Such data is kept only while its tab is open. Load it again on the Data page, or pick other data."
+        )
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        if self.source is None:
+            return cached(generate, *astuple(self.settings.data))
+        return cached(dataset_of, self.source, self.settings.columns)
+
+    @cached_property
+    def split(self) -> Split:
+        return cached(split_rows, self.dataset, self.settings.split, self.settings.data.seed)
+
+    @cached_property
+    def window(self) -> Window:
+        return cached(window_on, self.split, self.settings.view.x_axis, self.settings.view.y_axis)
+
+    @cached_property
+    def problem(self) -> Problem:
+        settings = self.settings
+        return cached(prepare, self.split, best_conditioned(settings.form, settings.penalty, settings.training))
+
+    @cached_property
+    def run(self) -> Run:
+        """The chosen optimizer's run, every step of it."""
+        return cached(run_training, self.problem, self.settings.penalty, self.settings.training)
+
+    @cached_property
+    def optimum(self) -> Run:
+        return cached(exact_optimum, self.problem, self.settings.penalty)
+
+    @property
+    def model(self) -> Model:
+        settings = self.settings
+        return Model(settings.penalty, settings.training, settings.view.step, settings.view.threshold)
+
+    @property
+    def step(self) -> int:
+        return self.model.step_of(self.run)
+
+    @property
+    def theta(self) -> Floats:
+        """The weights of the model that every page shows: the run's, at the chosen step."""
+        return self.run.at(self.step)
+
+    @cached_property
+    def frames(self) -> Frames:
+        """That model as a single frame."""
+        return single(self.problem, self.window, self.model, self.run)

@@ -1,0 +1,157 @@
+// The plot area's scales, and the transparent Plotly chart that draws its axes and handles zoom.
+
+/** @typedef {import("./types").Axis} Axis */
+/** @typedef {import("./types").Span} Span */
+/** @typedef {import("./types").PanelSpec} PanelSpec */
+/** @typedef {import("./types").Theme} Theme */
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false, showAxisRangeEntryBoxes: false };
+const FAR = 2e4; // pixels; a canvas drops lines whose ends are astronomically far
+
+/** @type {Promise<any> | undefined} */
+let loading;
+
+export function plotly() {
+  loading ??= new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    script.src = new URL("../logit_ui.board.plotly/plotly.min.js", import.meta.url).href;
+    script.onload = () => resolve(/** @type {any} */ (window).Plotly);
+    script.onerror = reject;
+    document.head.append(script);
+  });
+  return loading;
+}
+
+/** Fixed, so that the canvas can be painted before Plotly has run. @param {PanelSpec} spec @param {Theme} theme */
+export function margins({ x, y }, { scale }) {
+  if (!x || !y) return { l: 0, r: 0, t: 0, b: 0 };
+  const room = (/** @type {Axis} */ axis, /** @type {number} */ ticks) =>
+    Math.round(scale * (4 + (axis.title ? 16 : 0) + (axis.ticks && !Object.keys(axis.ticks).length ? 0 : ticks) + axis.room));
+  return { l: room(y, 28), r: 8, t: 3, b: room(x, 15) };
+}
+
+/** The ranges before any zoom, as Plotly counts them: log₁₀ on a log axis. @param {Axis[]} axes @param {boolean} equal @param {number[]} size @returns {Span[]} */
+export function homeRanges(axes, equal, size) {
+  const ranges = axes.map(({ span, log }) => /** @type {Span} */ (Array.from(span, (end) => (log ? Math.log10(end) : end))));
+  if (!equal) return ranges;
+  const perPixel = Math.max(...ranges.map(([low, high], i) => (high - low) / size[i]));
+  return ranges.map(([low, high], i) => [(low + high - perPixel * size[i]) / 2, (low + high + perPixel * size[i]) / 2]);
+}
+
+/** @param {Span} range @param {boolean} log @param {number} from @param {number} to pixels @returns {import("./types").Scale} */
+export function scaleOf([low, high], log, from, to) {
+  const slope = (to - from) / (high - low);
+  const scale = (/** @type {number | null} */ value) =>
+    value === null ? NaN : Math.max(-FAR, Math.min(FAR, from + slope * ((log ? Math.log10(value) : value) - low)));
+  scale.invert = (/** @type {number} */ pixel) => {
+    const value = low + (pixel - from) / slope;
+    return log ? 10 ** value : value;
+  };
+  return scale;
+}
+
+/** Plotly renders tags in text. @param {string} text */
+const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+/** @param {Axis} axis @param {Span} range @param {number} length @param {Theme} theme */
+function axisLayout(axis, range, length, { colors, scale }) {
+  const decades = Math.abs(range[1] - range[0]);
+  return {
+    title: { text: plain(axis.title), standoff: 3, font: { size: 12 * scale } },
+    type: axis.log ? "log" : "linear",
+    range: [...range],
+    showgrid: false,
+    zeroline: false,
+    showline: true,
+    mirror: true,
+    linecolor: colors.faint,
+    tickangle: axis.ticks && axis.room ? "auto" : 0,
+    nticks: Math.max(3, Math.round(length / (45 * scale))),
+    tickformat: axis.format,
+    exponentformat: axis.log ? "power" : "SI",
+    ...(axis.log && decades > 1.5 && { dtick: Math.ceil((decades * 42 * scale) / (length - 50)) }),
+    ...(axis.ticks && { tickvals: Object.keys(axis.ticks).map(Number), ticktext: Object.values(axis.ticks).map(plain) }),
+  };
+}
+
+/** @param {PanelSpec} spec @param {Span[]} ranges @param {number} width @param {number} height @param {Theme} theme */
+export function layoutOf(spec, ranges, width, height, theme) {
+  const { x, y } = spec;
+  // On a touch screen a drag scrolls the page.
+  const zooms = !spec.on_stroke && !matchMedia("(pointer: coarse)").matches;
+  const sceneAxis = (/** @type {string} */ name) => ({
+    gridcolor: theme.colors.faint,
+    zeroline: false,
+    showbackground: false,
+    showspikes: false,
+    ...spec.layout.scene[name],
+  });
+  return {
+    width,
+    height,
+    margin: { ...margins(spec, theme), autoexpand: false },
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    font: { family: theme.font, size: 11 * theme.scale, color: theme.colors.muted },
+    showlegend: false,
+    ...(x && y && {
+      xaxis: axisLayout(x, ranges[0], width, theme),
+      yaxis: axisLayout(y, ranges[1], height, theme),
+      dragmode: zooms && "zoom",
+    }),
+    ...spec.layout,
+    ...(spec.layout.scene && {
+      scene: { ...spec.layout.scene, xaxis: sceneAxis("xaxis"), yaxis: sceneAxis("yaxis"), zaxis: sceneAxis("zaxis") },
+    }),
+  };
+}
+
+/** One Plotly chart. It redraws only what differs, after the canvases have been painted. */
+export class Chart {
+  /** @param {HTMLElement} holder @param {(ranges: Span[]) => void} onZoom */
+  constructor(holder, onZoom) {
+    this.holder = /** @type {any} */ (holder);
+    this.onZoom = onZoom;
+    /** @type {{traces: object[], layout: any} | null} */
+    this.wanted = null;
+    this.shown = "";
+    this.listening = false;
+    this.camera = undefined;
+  }
+
+  /** @param {object[]} traces @param {object} layout */
+  show(traces, layout) {
+    const signature = traces.length ? "" : JSON.stringify(layout);
+    if (signature && signature === this.shown) return;
+    this.shown = signature;
+    const idle = !this.wanted;
+    this.wanted = { traces, layout };
+    this.holder.ariaBusy = "true";
+    if (idle) requestAnimationFrame(() => setTimeout(() => this.draw()));
+  }
+
+  async draw() {
+    const Plotly = await plotly();
+    if (!this.wanted) return;
+    const { traces, layout } = this.wanted;
+    this.wanted = null;
+    if (layout.scene && this.camera) layout.scene.camera = this.camera;
+    await Plotly.react(this.holder, traces, layout, CONFIG);
+    this.holder.ariaBusy = String(Boolean(this.wanted));
+    if (this.listening) return;
+    this.listening = true;
+    this.holder.on("plotly_relayouting", (/** @type {any} */ change) => {
+      this.camera = change["scene.camera"] ?? this.camera;
+    });
+    this.holder.on("plotly_relayout", (/** @type {any} */ change) => {
+      this.camera = change["scene.camera"] ?? this.camera;
+      const { xaxis, yaxis } = this.holder.layout;
+      if (Object.keys(change).some((key) => key.includes("axis.range"))) this.onZoom([[...xaxis.range], [...yaxis.range]].map(([a, b]) => [a, b]));
+    });
+  }
+
+  async remove() {
+    this.wanted = null;
+    if (this.listening) (await plotly()).purge(this.holder);
+  }
+}

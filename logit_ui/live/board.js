@@ -1,0 +1,176 @@
+// A board: headline numbers, a grid of panels and a scrubber, put together from the parts that a page sends.
+
+import { plotly } from "./axes.js";
+import { element, readTheme, setText } from "./dom.js";
+import { Panel } from "./panel.js";
+import { Scrubber } from "./scrubber.js";
+import { atFrame, decode } from "./values.js";
+
+/** @typedef {import("./types").Part} Part */
+/** @typedef {import("./types").Component} Component */
+
+const sheet = element("link", "", document.head);
+const styled = new Promise((resolve) => (sheet.onload = sheet.onerror = resolve));
+Object.assign(sheet, { rel: "stylesheet", href: new URL("board.css", import.meta.url).href });
+await styled;
+
+class Board {
+  /** @param {string} name */
+  constructor(name) {
+    this.root = element("div", "lab-board");
+    this.root.dataset.board = name;
+    this.top = element("div", "lab-top", this.root);
+    this.stats = element("dl", "lab-stats", this.top);
+    this.reading = element("p", "lab-reading", this.top);
+    this.reading.dataset.testid = "reading";
+    this.verdict = element("strong", "", this.reading);
+    this.sentence = element("span", "", this.reading);
+    this.top.hidden = true;
+    this.grid = element("div", "lab-grid", this.root);
+    /** @type {Component | null} */
+    this.host = null;
+    /** @type {import("./types").Emit} */
+    this.emit = (event) => this.host?.setTriggerValue("event", event);
+    this.scrubber = new Scrubber(this.root, () => this.requestFrame(), this.emit);
+    /** @type {Map<string, Panel>} */
+    this.panels = new Map();
+    /** @type {Pick<Part, "stats" | "reading">} */
+    this.headline = { stats: null, reading: null };
+    /** Parts of one run are shown in order, though Streamlit may deliver them in any. @type {Part[]} */
+    this.queue = [];
+    this.stamp = this.nextIndex = this.pending = 0;
+    this.theme = "";
+    this.observer = new ResizeObserver(() => this.fit());
+  }
+
+  /** Streamlit repeats a part when the theme changes. @param {Component} component @param {Part} part */
+  take(component, part) {
+    if (part.index === 0) {
+      this.host = component;
+      if (this.root.parentElement !== component.parentElement) {
+        component.parentElement.append(this.root);
+        this.observer.observe(this.root.closest("[data-testid=stMainBlockContainer]") ?? this.root);
+      }
+      if (part.stamp > this.stamp) {
+        this.arrange(part.board);
+        [this.stamp, this.nextIndex] = [part.stamp, 0];
+      }
+    }
+    const theme = readTheme(this.root.isConnected ? this.root : component.parentElement);
+    if (JSON.stringify(theme) !== this.theme) {
+      this.theme = JSON.stringify(theme);
+      for (const panel of this.panels.values()) if (panel.spec) panel.update(panel.spec, theme, panel.frame);
+    }
+    this.queue.push(part);
+    for (let next; (next = this.queue.find(({ stamp, index }) => stamp === this.stamp && index === this.nextIndex)); ) {
+      this.nextIndex++;
+      this.show(next, theme);
+    }
+    this.queue = this.queue.filter(({ stamp, index }) => stamp > this.stamp || (stamp === this.stamp && index > this.nextIndex));
+  }
+
+  /** @param {Part["board"]} layout */
+  arrange({ rows, columns, height }) {
+    const names = new Set(rows.join(" ").split(/\s+/).filter((name) => name !== "."));
+    const widths = columns ? columns.split(" ") : rows[0].split(/\s+/).map(() => "1fr");
+    this.grid.style.setProperty("--areas", rows.map((row) => `"${row}"`).join(" "));
+    this.grid.style.setProperty("--columns", widths.map((width) => `minmax(0, ${width})`).join(" "));
+    this.grid.style.setProperty("--height", height ? `${height}px` : "0");
+    this.root.classList.toggle("lab-fills", !height);
+    for (const [name, panel] of this.panels) if (!names.has(name) && this.panels.delete(name)) panel.remove();
+    for (const name of names) {
+      if (this.panels.has(name)) continue;
+      const panel = new Panel(name, this.emit);
+      this.panels.set(name, panel);
+      this.grid.append(panel.root);
+    }
+    if (!this.stamp) this.fit();
+  }
+
+  /** Tell the style sheet how far down the page the board starts. */
+  fit() {
+    const scrolled = this.root.closest("[data-testid=stMain]")?.scrollTop ?? 0;
+    this.root.style.setProperty("--top", `${Math.round(this.root.getBoundingClientRect().top + scrolled)}px`);
+  }
+
+  /** @param {Part} part @param {import("./types").Theme} theme */
+  show(part, theme) {
+    const { scrubber } = this;
+    // After a release, the frames in hand already show the model that a first, still part would.
+    if (part.scrub && !part.scrub.labels.length && part.scrub.family === scrubber.scrub?.family && scrubber.last >= 0) {
+      for (const panel of this.panels.values()) if (panel.family === part.scrub.family) panel.stamp = part.stamp;
+      return;
+    }
+    if (part.scrub) scrubber.update(part.scrub);
+    if (part.stats || part.reading) this.headline = part;
+    this.writeHeadline();
+    for (const [name, spec] of Object.entries(part.panels)) {
+      const panel = this.panels.get(name);
+      if (!panel) continue;
+      Object.assign(panel, { stamp: part.stamp, family: scrubber.scrub?.family, sentAt: scrubber.scrub?.index ?? 0 });
+      panel.update(spec, theme, scrubber.index);
+    }
+    this.dim();
+    setTimeout(plotly);
+  }
+
+  requestFrame() {
+    this.pending ||= requestAnimationFrame(() => {
+      this.pending = 0;
+      const { scrubber } = this;
+      this.writeHeadline();
+      for (const panel of this.panels.values()) if (panel.family === scrubber.scrub?.family) panel.showFrame(scrubber.index);
+      this.dim();
+    });
+  }
+
+  /** Nothing out of date may look current. */
+  dim() {
+    for (const panel of this.panels.values()) {
+      panel.setStale(panel.stamp < this.stamp, Boolean(panel.spec?.lags && panel.sentAt !== this.scrubber.index));
+    }
+  }
+
+  writeHeadline() {
+    const stats = atFrame(this.headline.stats, this.scrubber.index) ?? [];
+    const reading = atFrame(this.headline.reading, this.scrubber.index);
+    this.top.hidden = !stats.length && !reading;
+    while (this.stats.children.length > stats.length) this.stats.lastChild?.remove();
+    stats.forEach(({ label, value, help }, index) => {
+      const item = this.stats.children[index] ?? element("div", "", this.stats);
+      setText(item.children[0] ?? element("dt", "", item), label);
+      setText(item.children[1] ?? element("dd", "", item), value);
+      if (item.getAttribute("title") !== help) item.setAttribute("title", help);
+    });
+    this.reading.hidden = !reading;
+    if (!reading) return;
+    if (this.reading.dataset.tone !== reading.tone) this.reading.dataset.tone = reading.tone;
+    setText(this.verdict, reading.verdict && `${reading.verdict}. `);
+    setText(this.sentence, reading.text);
+  }
+
+  remove() {
+    this.scrubber.halt();
+    this.observer.disconnect();
+    this.panels.forEach((panel) => panel.remove());
+  }
+}
+
+/** @type {Map<string, Board>} */
+const boards = new Map();
+
+/** @param {Component} component */
+export function receive(component) {
+  /** @type {Part} */
+  const part = decode(JSON.parse(component.data.part));
+  const board = boards.get(part.board.name) ?? new Board(part.board.name);
+  boards.set(part.board.name, board);
+  board.take(component, part);
+}
+
+/** Streamlit may be moving a board, not removing it; one that is still off the page a moment later is gone. */
+export function release() {
+  setTimeout(() => {
+    for (const [name, board] of boards) if (board.host && !board.root.isConnected && boards.delete(name)) board.remove();
+  }, 200);
+}

@@ -1,0 +1,196 @@
+// One panel: its heading, legend and note, a canvas of marks, and Plotly's axes over it.
+
+import { Chart, homeRanges, layoutOf, margins, scaleOf } from "./axes.js";
+import { element, iconButton, setText, showPickers } from "./dom.js";
+import { drawMark, sample } from "./marks.js";
+import { saveImage } from "./image.js";
+import { listen } from "./pointer.js";
+import { atFrame, moves } from "./values.js";
+
+/** @typedef {import("./types").PanelSpec} PanelSpec */
+/** @typedef {import("./types").Mark} Mark */
+/** @typedef {import("./types").View} View */
+
+const SAVE_ICON = "M11 4h2v8l3-3 1.4 1.4L12 15.8 6.6 10.4 8 9l3 3zM5 18h14v2H5z";
+
+/** A sharp canvas of a size in CSS pixels, cleared. @param {HTMLCanvasElement} canvas @param {number} width @param {number} height */
+function fresh(canvas, width, height) {
+  const ratio = Math.min(2, devicePixelRatio);
+  const size = [width, height].map((length) => Math.max(1, Math.round(length * ratio)));
+  if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.setTransform(size[0] / width, 0, 0, size[1] / height, 0, 0);
+  context.clearRect(0, 0, width, height);
+  return context;
+}
+
+export class Panel {
+  /** @param {string} name @param {import("./types").Emit} emit */
+  constructor(name, emit) {
+    this.name = name;
+    this.emit = emit;
+    this.root = element("section", "lab-panel lab-waiting");
+    this.root.dataset.testid = this.root.style.gridArea = name;
+    this.root.dataset.drawn = "0";
+    const head = element("div", "lab-head", this.root);
+    this.title = element("h2", "lab-title", head);
+    this.pickers = element("div", "lab-pickers", head);
+    this.legend = element("div", "lab-legend", this.root);
+    this.plot = element("div", "lab-plot", this.root);
+    this.canvas = element("canvas", "", this.plot);
+    this.canvas.role = "img";
+    this.canvas.ariaLabel = "Loading";
+    this.chart = new Chart(element("div", "lab-chart", this.plot), (ranges) => this.setZoom(ranges));
+    this.message = element("p", "lab-message", this.plot);
+    const tools = element("div", "lab-tools", this.plot);
+    this.unzoom = element("button", "lab-button", tools);
+    this.unzoom.textContent = "Reset zoom";
+    this.unzoom.hidden = true;
+    this.unzoom.onclick = () => this.setZoom(null);
+    iconButton(tools, "Save as an image", SAVE_ICON).onclick = () => saveImage(this);
+    this.note = element("p", "lab-note", this.root);
+
+    /** @type {PanelSpec | null} */
+    this.spec = null;
+    /** @type {import("./types").Theme | null} */
+    this.theme = null;
+    /** @type {View | null} */
+    this.view = null;
+    /** @type {import("./types").Span[] | null} */
+    this.zoom = null;
+    /** @type {Mark[]} */
+    this.shownMarks = [];
+    /** Still marks that are slow to draw, painted once. @type {Map<number, HTMLCanvasElement>} */
+    this.painted = new Map();
+    this.frame = this.sentAt = this.stamp = 0;
+    this.size = this.zoomKey = this.legendKey = this.family = "";
+    this.isStale = false;
+    listen(this);
+    this.observer = new ResizeObserver(() => this.size !== this.measure().join() && this.redraw());
+    this.observer.observe(this.plot);
+  }
+
+  measure() {
+    return [this.plot.clientWidth, this.plot.clientHeight];
+  }
+
+  /** @param {PanelSpec} spec @param {import("./types").Theme} theme @param {number} frame */
+  update(spec, theme, frame) {
+    const zoomKey = JSON.stringify([spec.zoom_key, spec.x?.title, spec.y?.title]);
+    if (zoomKey !== this.zoomKey) this.zoom = null;
+    Object.assign(this, { spec, theme, frame, zoomKey });
+    this.root.classList.remove("lab-waiting");
+    this.root.classList.toggle("lab-paints", Boolean(spec.on_stroke));
+    this.root.classList.toggle("lab-clicks", Boolean(spec.on_click));
+    this.root.classList.toggle("lab-empty", Boolean(spec.message));
+    setText(this.message, spec.message);
+    showPickers(this.pickers, spec.pickers, this.emit);
+    this.redraw();
+  }
+
+  /** @param {import("./types").Span[] | null} ranges */
+  setZoom(ranges) {
+    this.zoom = ranges;
+    this.redraw();
+  }
+
+  /** @param {boolean} outdated by a newer run @param {boolean} behind the scrubber */
+  setStale(outdated, behind) {
+    this.isStale = outdated || behind;
+    this.root.classList.toggle("lab-stale", this.isStale);
+    this.root.classList.toggle("lab-behind", behind);
+  }
+
+  /** @param {number} frame */
+  showFrame(frame) {
+    if (frame === this.frame || !this.spec) return;
+    this.frame = frame;
+    if (!moves(this.spec)) return;
+    this.writeText();
+    if (moves(this.spec.traces)) this.redraw();
+    else if (moves(this.spec.marks)) this.paint();
+  }
+
+  /** Everything, after a change of data, size, zoom or theme. */
+  redraw() {
+    const { spec, theme } = this;
+    if (!spec || !theme) return;
+    this.writeText();
+    const [outerWidth, outerHeight] = this.measure();
+    this.size = [outerWidth, outerHeight].join();
+    const { l, r, t, b } = margins(spec, theme);
+    const [width, height] = [outerWidth - l - r, outerHeight - t - b];
+    this.view = null;
+    if (width < 10 || height < 10) return;
+    Object.assign(this.canvas.style, { left: `${l}px`, top: `${t}px`, width: `${width}px`, height: `${height}px` });
+    const context = fresh(this.canvas, width, height);
+    this.unzoom.hidden = !this.zoom;
+    /** @type {import("./types").Span[]} */
+    let ranges = [];
+    if (spec.x && spec.y) {
+      ranges = this.zoom ?? homeRanges([spec.x, spec.y], spec.equal_scales, [width, height]);
+      this.root.dataset.ranges = JSON.stringify(ranges);
+      const [x, y] = [scaleOf(ranges[0], spec.x.log, 0, width), scaleOf(ranges[1], spec.y.log, height, 0)];
+      this.view = { context, width, height, x, y, theme };
+    }
+    this.painted.clear();
+    this.paint();
+    if (!spec.message) this.chart.show(atFrame(spec.traces, this.frame), layoutOf(spec, ranges, outerWidth, outerHeight, theme));
+  }
+
+  /** The canvas alone: all that a frame needs. */
+  paint() {
+    const { view, spec } = this;
+    this.root.dataset.drawn = String(Number(this.root.dataset.drawn) + 1);
+    if (!view || !spec) return;
+    const { marks } = spec;
+    this.shownMarks = atFrame(marks, this.frame);
+    view.context.clearRect(0, 0, view.width, view.height);
+    for (let first = 0, end = 1; first < marks.length; first = end++) {
+      while (!moves(marks[first]) && end < marks.length && !moves(marks[end])) end++;
+      const run = this.shownMarks.slice(first, end);
+      const isSlow = run.reduce((count, mark) => count + (mark.x?.length ?? (mark.kind === "Rule" ? 0 : Infinity)), 0) > 100;
+      if (moves(marks[first]) || !isSlow || !moves(marks)) run.forEach((mark) => drawMark(view, mark));
+      else view.context.drawImage(this.layer(view, first, run), 0, 0, view.width, view.height);
+    }
+  }
+
+  /** @param {View} view @param {number} key @param {Mark[]} marks */
+  layer(view, key, marks) {
+    let canvas = this.painted.get(key);
+    if (!canvas) {
+      this.painted.set(key, (canvas = document.createElement("canvas")));
+      const context = fresh(canvas, view.width, view.height);
+      marks.forEach((mark) => drawMark({ ...view, context }, mark));
+    }
+    return canvas;
+  }
+
+  writeText() {
+    const { spec, theme, frame } = this;
+    if (!spec || !theme) return;
+    setText(this.title, atFrame(spec.title, frame));
+    setText(this.note, atFrame(spec.note, frame));
+    this.canvas.ariaLabel = atFrame(spec.summary, frame) || spec.message || this.title.textContent;
+    const entries = spec.marks.filter((mark) => mark.label).map((mark) => sample(atFrame(mark, frame)));
+    const key = JSON.stringify([theme, entries.map((mark) => [mark.kind, mark.color, mark.shape, mark.style, mark.dash])]);
+    if (key !== this.legendKey) {
+      this.legendKey = key;
+      this.legend.replaceChildren();
+      for (const mark of entries) {
+        const item = element("span", "", this.legend);
+        const [width, height] = [14 * theme.scale, 14 * theme.scale];
+        const context = fresh(element("canvas", "", item), width, height);
+        drawMark({ context, width, height, x: scaleOf([0, 1], false, 0, width), y: scaleOf([0, 1], false, height, 0), theme }, mark);
+        element("span", "", item);
+      }
+    }
+    entries.forEach((mark, i) => setText(this.legend.children[i].children[1], mark.label));
+  }
+
+  remove() {
+    this.observer.disconnect();
+    this.chart.remove();
+    this.root.remove();
+  }
+}

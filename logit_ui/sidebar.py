@@ -1,0 +1,109 @@
+"""The one sidebar: data → features → penalty → optimizer. The few controls that matter show; the rest fold away."""
+
+from contextlib import suppress
+
+import streamlit as st
+from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
+
+from logit_core.data.bundled import BUNDLED
+from logit_core.data.dataset import Dataset
+from logit_core.data.generators import GENERATORS
+from logit_core.errors import InputError
+from logit_core.optimizers import OPTIMIZERS
+from logit_core.settings.data import OWN_DATA
+from logit_core.settings.table import Settings
+from logit_core.studies.sweeps import sweep_obstacle
+from logit_core.wording import counted, number
+from logit_ui import state
+from logit_ui.controls import control
+from logit_ui.lab import Lab
+from logit_ui.messages import aside
+from logit_ui.own_data import own_source
+
+
+def draw(lab: Lab) -> None:
+    data = None
+    with suppress(InputError):  # the page explains it, and the sidebar must stay to put it right
+        data = lab.split.dataset
+    with st.sidebar:
+        _data(lab, data)
+        _features(lab, data)
+        _penalty(lab, data)
+        _optimizer(lab.settings)
+
+
+def _control(name: str, obstacle: str = "") -> None:
+    control(name, obstacle=obstacle, place="sidebar")
+
+
+def _fold(label: str) -> ExpanderContainer:
+    # Its widgets exist only while it is open: each one adds to the time of every change.
+    return st.expander(label, key=f"fold:{label}", on_change="rerun", type="compact")
+
+
+def _data(lab: Lab, data: Dataset | None) -> None:
+    name = lab.settings.data.dataset
+    own = [kind for kind in OWN_DATA if kind == name or own_source(kind)]
+    control("dataset", options=[*GENERATORS, *BUNDLED, *own], place="sidebar")
+    only_simulated = "" if name in GENERATORS else "Only for simulated data."
+    _control("noise", only_simulated)
+    with (fold := _fold("More about the data")):
+        if not fold.open:
+            return
+        _control("rows", only_simulated)
+        fixed = "" if only_simulated or GENERATORS[name].many_classes else "This shape has two classes."
+        control("classes", obstacle=only_simulated or fixed, shown=data and min(data.classes, 10), place="sidebar")
+        for setting in ("label_noise", "balance"):
+            _control(setting, only_simulated)
+        for setting in ("seed", "validation_share", "test_share", "stratify"):
+            _control(setting)
+
+
+def _features(lab: Lab, data: Dataset | None) -> None:
+    _control("degree")
+    with (fold := _fold("More about the model")):
+        if not fold.open:
+            return
+        for setting in ("standardize", "fit_intercept", "class_weight"):
+            _control(setting)
+        classes = data.classes if data else 2
+        _control("multiclass", "This data has two classes." * (classes == 2))
+        _control("threshold", sweep_obstacle("threshold", lab.settings, classes))
+
+
+def _penalty(lab: Lab, data: Dataset | None) -> None:
+    penalty = lab.settings.penalty
+    control("penalty", buttons=True, place="sidebar")
+    _control("alpha", sweep_obstacle("alpha", lab.settings, 2))
+    rows = len(lab.split.train) if data else 0
+    aside(f"C = {number(penalty.sklearn_c(rows))} for {counted(rows, 'training row')}" if rows else "")
+    with (fold := _fold("More about the penalty")):
+        if fold.open:
+            _control("l1_ratio", "Only for the elastic net." * (penalty.penalty != "elasticnet"))
+            control("alpha", obstacle=sweep_obstacle("alpha", lab.settings, 2), typed=True, place="typed")
+
+
+def _optimizer(settings: Settings) -> None:
+    optimizer = OPTIMIZERS[settings.training.optimizer]
+    no_rate = sweep_obstacle("learning_rate", settings, 2)
+    no_batches = "" if optimizer.takes_batches else f"{optimizer.label} uses every row at every step."
+    _control("optimizer")
+    _control("learning_rate", no_rate)
+    with (fold := _fold("More about training")):
+        if fold.open:
+            _control("batch_size", no_batches)
+            _control("schedule", no_rate)
+            _control("max_steps")
+            _control("tol")
+            _control("random_state", no_batches)
+    if isinstance(settings.view.step, int):
+        label = f"Paused at step {settings.view.step:,}: run to the end"
+        st.button(label, on_click=state.adopt, kwargs={"step": "last"}, icon=":material/last_page:", type="tertiary")
+    if settings.training.start:
+        st.button(
+            "Start from zero again",
+            on_click=state.adopt,
+            kwargs={"start": ()},
+            icon=":material/replay:",
+            type="tertiary",
+        )

@@ -1,0 +1,1 @@
+"""What each page asks of the core, and how it lays out the answers."""
