@@ -1,0 +1,64 @@
+"""The test score, on request, and a count of how often it has been asked for."""
+
+from collections.abc import Hashable
+
+import streamlit as st
+
+from logit_core.metrics import METRICS
+from logit_core.solvers.run import Status
+from logit_core.studies.final import FinalScore, score_on_test
+from logit_core.studies.reading import Reading
+from logit_core.wording import counted, decimals
+from logit_ui.board import Board
+from logit_ui.cache import cached
+from logit_ui.charts.confusion import confusion_panel
+from logit_ui.charts.panel import Stat
+from logit_ui.lab import Lab
+from logit_ui.messages import aside
+
+_WARNINGS = {
+    Status.MAX_STEPS: " The refit stopped before it converged.",
+    Status.DIVERGED: " The refit diverged: lower the learning rate.",
+    Status.SEPARATED: " The refit has no finite optimum: add a penalty.",
+}
+
+
+def final_score(lab: Lab) -> None:
+    """The button, and once it is pressed for this model, the scores and counts on the test rows."""
+    consulted, model = _consulted(lab), (lab.problem.key, lab.model)
+    st.button(
+        "Reveal the test score",
+        on_click=consulted.add,
+        args=(model,),
+        type="primary",
+        icon=":material/lock_open:",
+        disabled=model in consulted,
+        help="Refits this model on the training and validation rows, then scores it on the test rows.",
+    )
+    if model in consulted:
+        _show(lab, cached(score_on_test, lab.split, lab.problem.form, lab.model))
+    so_far = f"have been consulted for {counted(len(consulted), 'model')}" if consulted else "have not been consulted"
+    aside(
+        f"The {counted(len(lab.split.test), 'test row')} {so_far}. Look once, when every choice is made: "
+        "choosing among models by their test scores makes the winner's score too hopeful."
+    )
+
+
+def _consulted(lab: Lab) -> set[Hashable]:
+    """The models that these test rows have scored. A choice of other columns leaves them the same rows."""
+    rows = (lab.source or lab.dataset).key, hash(lab.split.test.tobytes())
+    models: set[Hashable] = st.session_state.setdefault("test_consulted", {}).setdefault(rows, set())
+    return models
+
+
+def _show(lab: Lab, final: FinalScore) -> None:
+    order = ("accuracy", "balanced_accuracy", "f1", "roc_auc", "neg_log_loss")
+    text = (
+        f"Refitted on {final.fitted_rows:,} rows, it gets {final.confusion.trace():,} of "
+        f"{counted(final.test_rows, 'test row')} right.{_WARNINGS.get(final.status, '')}"
+    )
+    Board("final", ["test ."], columns="3fr 2fr", height=300 if lab.dataset.classes <= 4 else 400).send(
+        {"test": confusion_panel(final.confusion[None], lab.dataset.class_names, "Confusion matrix on test rows")},
+        stats=[Stat(METRICS[name].label, decimals(final.scores[name]), "On the test rows.") for name in order],
+        reading=Reading("Test score", text, "warning" if final.status in _WARNINGS else "good"),
+    )
