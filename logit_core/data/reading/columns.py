@@ -1,0 +1,129 @@
+"""From columns of text to numbers and labels. Nothing is changed or dropped without a note."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from pandas.api.extensions import ExtensionArray
+
+from logit_core.arrays import Floats
+from logit_core.data.reading.layout import tidy
+from logit_core.data.reading.numbers import DASHES, Readings, needs_decimal_point, plain_numbers
+from logit_core.data.reading.options import ReadOptions
+from logit_core.errors import InputError
+from logit_core.limits import MAX_CLASSES
+from logit_core.progress import each
+from logit_core.wording import counted, listed, quoted
+
+STRAY_SHARE = 0.05
+MOST_LABELS_TIDIED = 5_000  # more are names or free text
+
+
+@dataclass(frozen=True, eq=False)
+class _Column:
+    name: str
+    texts: pd.Series  # NaN where missing, indexed by line
+    readings: Readings | None  # None for labels
+    notes: list[str]
+
+
+def read_columns(texts: dict[str, pd.Series], options: ReadOptions) -> tuple[pd.DataFrame, str, list[str]]:
+    """The table, the decimal mark that it mostly uses, and the notes."""
+    columns = each(lambda name: _study(name, texts[name], options), list(texts))
+    # A workbook's own numbers come with a point, whatever its texts use.
+    leaning = sum(np.sign(c.readings.leaning) for c in columns if c.readings) if options.separator else 1
+    values: dict[str, np.ndarray | ExtensionArray] = {}
+    for column in columns:
+        if column.readings is None:
+            values[column.name] = _labels(column, options.merge_spellings)
+        else:
+            decimal = options.decimal or _decimal_mark(column, column.readings, leaning, options.separator)
+            values[column.name] = _numbers(column, column.readings.values(decimal, strict=bool(options.decimal)))
+    notes = [note for column in columns for note in column.notes]
+    return pd.DataFrame(values, copy=False), options.decimal or ("," if leaning < 0 else "."), notes
+
+
+def _study(name: str, texts: pd.Series, options: ReadOptions) -> _Column:
+    notes = []
+    if (gaps := texts.isin(["", *options.missing])).any():
+        kinds = " or ".join(quoted(text) if text else "an empty cell" for text in texts[gaps].unique())
+        note = f"{quoted(name)} has {counted(int(gaps.sum()), 'missing value')}, written as {kinds}."
+        notes += [note] * (not gaps.all())
+        texts = texts.mask(gaps)
+    if name in options.text_columns:
+        return _Column(name, texts, None, notes)
+
+    # Most columns are plain numbers, and one that no thousands point could explain settles it.
+    plain = None if options.decimal == "," else plain_numbers(texts)
+    if plain is not None:
+        plain = np.where(np.isfinite(plain), plain, np.nan)
+        if any(map(needs_decimal_point, texts.head(50).dropna())):
+            return _Column(name, texts, Readings(plain, np.full(len(plain), np.nan)), notes)
+        if not texts.str.contains(".", regex=False).any():
+            return _Column(name, texts, Readings(plain, plain), notes)
+
+    codes, distinct = pd.factorize(texts.fillna(""))
+    found = Readings.of(pd.Series(distinct))
+    readings = Readings(found.point[codes], found.comma[codes])
+    words = texts[~readings.is_number & ~gaps & ~texts.isin(DASHES)]
+    numbers = int(readings.is_number.sum())
+    few_words = len(words) <= max(1, STRAY_SHARE * numbers) and numbers >= len(words)
+    measured = numbers > len(words) and (
+        found.is_number.sum() > MAX_CLASSES or (np.nan_to_num(found.values(".", False)) % 1).any()
+    )
+    if numbers and (few_words or measured):
+        return _Column(name, texts, readings, notes)
+    if numbers >= len(words) > 0:
+        notes.append(
+            f"{quoted(name)} mixes numbers with words, such as {quoted(words.iloc[0])} on line {words.index[0]:,}, "
+            "so it is read as categories. List the words as missing markers to read it as numbers."
+        )
+    return _Column(name, texts, None, notes)
+
+
+def _decimal_mark(column: _Column, readings: Readings, file_leaning: int, separator: str | None) -> str:
+    if leaning := readings.leaning or file_leaning:
+        return "." if leaning > 0 else ","
+    if readings.ambiguous.any():
+        example = column.texts[readings.ambiguous].head(1)
+        # 1.234 is taken at its word unless semicolons and bare numbers such as 950 suggest thousands.
+        bare_too = (readings.is_number & ~readings.ambiguous).any()
+        if (separator != "," and "," in example.iloc[0]) or (separator == ";" and bare_too):
+            raise InputError(
+                f"{quoted(example.iloc[0])} on line {example.index[0]:,}, column {quoted(column.name)}, "
+                "can hold a decimal mark or a thousands mark, and nothing else tells which. Choose the decimal mark."
+            )
+        if "," in example.iloc[0]:
+            column.notes.append(
+                f"In {quoted(column.name)}, the comma of {quoted(example.iloc[0])} is read as a thousands mark."
+            )
+    return "."
+
+
+def _numbers(column: _Column, values: Floats) -> np.ndarray:
+    unread = np.isnan(values)
+    if not unread.any():
+        return values.astype(np.int64) if np.abs(values).max() < 2**53 and (values == np.rint(values)).all() else values
+    if len(strays := column.texts[unread].dropna()):
+        others = f", as are {counted(len(strays) - 1, 'more value')}" * (len(strays) > 1)
+        column.notes.append(
+            f"{quoted(strays.iloc[0])} on line {strays.index[0]:,} is not a number, "
+            f"so it is read as missing in {quoted(column.name)}{others}."
+        )
+    return values
+
+
+def _labels(column: _Column, merge_spellings: bool) -> ExtensionArray:
+    counts = column.texts.value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    if len(counts) > MOST_LABELS_TIDIED:
+        return column.texts.array
+    spellings: dict[str, list[str]] = {}
+    for text in map(str, counts.index):
+        spellings.setdefault(tidy(text).casefold() if merge_spellings else tidy(text), []).append(text)
+    merged = [group for group in spellings.values() if len(set(map(tidy, group))) > 1]
+    if merged:
+        column.notes.append(
+            f"In {quoted(column.name)}, " + "; ".join(f"{listed(group)} are read as one" for group in merged[:3]) + "."
+        )
+    commonest = {text: tidy(group[0]) or None for group in spellings.values() for text in group}
+    return column.texts.map(commonest).astype("str").array
