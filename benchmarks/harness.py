@@ -6,13 +6,16 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
+import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).parents[1]
@@ -93,3 +96,29 @@ def settle(page: Page, quiet_ms: int = 120) -> None:
         page.wait_for_timeout(quiet_ms)
         if page.evaluate(_SETTLED):
             return
+
+
+class MemoryWatch:
+    """Samples a process's resident memory, in MB, while the block runs."""
+
+    def __init__(self, pid: int) -> None:
+        self._process, self._over = psutil.Process(pid), threading.Event()
+        self.first = self.peak = self.now()
+
+    def now(self) -> float:
+        return float(self._process.memory_info().rss / 2**20)
+
+    @property
+    def growth(self) -> float:
+        return max(1.0, self.peak - self.first)
+
+    def __enter__(self) -> Self:
+        def sample() -> None:
+            while not self._over.wait(0.02):
+                self.peak = max(self.peak, self.now())
+
+        threading.Thread(target=sample, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._over.set()

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 from cachetools import LRUCache
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -37,8 +38,13 @@ _shared = _Store(SHARED_BYTES)
 
 
 @st.cache_resource(scope="session", show_spinner=False)
-def _own() -> _Store:
+def _session_store() -> _Store:
     return _Store(SESSION_BYTES)
+
+
+def _own() -> _Store:
+    """A download is made outside any session, and keeps nothing."""
+    return _session_store() if get_script_run_ctx(suppress_warning=True) else _Store(0)
 
 
 def cached(function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:

@@ -23,7 +23,7 @@ class Experiment:
         return state.changed(Settings(), self.values)
 
     def open(self) -> None:
-        state.adopt(**{name: self.settings[name] for name in self.settings.as_text()})
+        state.start_from(self.settings)
 
 
 def try_this(experiments: Sequence[Experiment]) -> None:

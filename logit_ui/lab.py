@@ -7,12 +7,12 @@ from typing import Any
 from logit_core.arrays import Floats
 from logit_core.data.bundled import BUNDLED
 from logit_core.data.dataset import Dataset
-from logit_core.data.generators import GENERATORS, generate
-from logit_core.data.source import Source, bundled_source, dataset_of
+from logit_core.data.generators import generate
+from logit_core.data.painting import painted_dataset
+from logit_core.data.source import Source, bundled_source, dataset_of, source_of
 from logit_core.data.split import Split, split_rows
 from logit_core.errors import InputError
 from logit_core.models.design import best_conditioned
-from logit_core.settings.data import OWN_DATA
 from logit_core.settings.table import Settings
 from logit_core.solvers.run import Run
 from logit_core.studies.frames import Frames
@@ -20,7 +20,12 @@ from logit_core.studies.problem import Problem, exact_optimum, prepare, run_trai
 from logit_core.studies.sweeps import Model, single
 from logit_core.studies.window import Window, window_on
 from logit_ui.cache import cached
-from logit_ui.own_data import own_source
+from logit_ui.own_data import uploaded
+
+_NOT_HERE = (
+    "These settings are for someone's own data, which is not here: a link does not carry an uploaded table, "
+    "and the app keeps it only while its tab is open. Load the same file on the Data page, and the settings will apply."
+)
 
 
 class MissingData(InputError):
@@ -37,24 +42,31 @@ class Lab:
 
     @cached_property
     def source(self) -> Source | None:
-        """The table behind the data; None for simulated data."""
+        """The table behind the data; None for simulated or painted data."""
         name = self.settings.data.dataset
-        if name in GENERATORS:
+        if name not in BUNDLED and name != "upload":
             return None
         if name in BUNDLED:
             return bundled_source(name)
-        if source := own_source(name):
-            return source
-        raise MissingData(
-            f"These settings are for data that is not here ({OWN_DATA[name].lower()}). "
-            "Such data is kept only while its tab is open. Load it again on the Data page, or pick other data."
-        )
+        if upload := uploaded(self.settings.own.table_id):
+            return upload.source
+        raise MissingData(_NOT_HERE)
 
     @cached_property
     def dataset(self) -> Dataset:
+        own = self.settings.own
+        if self.settings.data.dataset == "painted":
+            if own.private_painting and not own.painting:
+                raise MissingData(_NOT_HERE)
+            return painted_dataset(own.painting)
         if self.source is None:
             return cached(generate, *astuple(self.settings.data))
         return cached(dataset_of, self.source, self.settings.columns)
+
+    @cached_property
+    def table(self) -> Source:
+        """The data as a table, whatever its origin."""
+        return self.source or cached(source_of, self.dataset)
 
     @cached_property
     def split(self) -> Split:

@@ -92,7 +92,9 @@ def _explain(error: InputError, lab: Lab) -> None:
     try:
         degree = highest_degree(lab.dataset, MAX_TERMS, MAX_CELLS)
     except InputError:
-        st.button("Use simulated data", on_click=state.adopt, kwargs={"dataset": "moons"})
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.page_link(SITE / "pages" / "data.py", label="Open the Data page", icon=":material/table:")
+            st.button("Use simulated data", on_click=state.adopt, kwargs={"dataset": "moons"})
         return
     if degree < lab.settings.form.degree:
         st.button("Use degree 1", on_click=state.adopt, kwargs={"degree": 1}, type="primary")

@@ -8,6 +8,7 @@ from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 from logit_core.data.bundled import BUNDLED
 from logit_core.data.dataset import Dataset
 from logit_core.data.generators import GENERATORS
+from logit_core.data.split import brings_own_split
 from logit_core.errors import InputError
 from logit_core.optimizers import OPTIMIZERS
 from logit_core.settings.data import OWN_DATA
@@ -18,7 +19,7 @@ from logit_ui import state
 from logit_ui.controls import control
 from logit_ui.lab import Lab
 from logit_ui.messages import aside
-from logit_ui.own_data import own_source
+from logit_ui.own_data import uploaded
 
 
 def draw(lab: Lab) -> None:
@@ -43,7 +44,8 @@ def _fold(label: str) -> ExpanderContainer:
 
 def _data(lab: Lab, data: Dataset | None) -> None:
     name = lab.settings.data.dataset
-    own = [kind for kind in OWN_DATA if kind == name or own_source(kind)]
+    at_hand = {"upload": uploaded(lab.settings.own.table_id), "painted": lab.settings.own.painting}
+    own = [kind for kind in OWN_DATA if kind == name or at_hand[kind]]
     control("dataset", options=[*GENERATORS, *BUNDLED, *own], place="sidebar")
     only_simulated = "" if name in GENERATORS else "Only for simulated data."
     _control("noise", only_simulated)
@@ -55,8 +57,13 @@ def _data(lab: Lab, data: Dataset | None) -> None:
         control("classes", obstacle=only_simulated or fixed, shown=data and min(data.classes, 10), place="sidebar")
         for setting in ("label_noise", "balance"):
             _control(setting, only_simulated)
-        for setting in ("seed", "validation_share", "test_share", "stratify"):
-            _control(setting)
+        _control("seed")
+        for setting in ("validation_share", "test_share", "stratify"):
+            _control(setting, split_obstacle(data))
+
+
+def split_obstacle(data: Dataset | None) -> str:
+    return "Painted points keep the part they were given." if data and brings_own_split(data) else ""
 
 
 def _features(lab: Lab, data: Dataset | None) -> None:

@@ -7,12 +7,12 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from logit_core.data.bundled import BUNDLED
-from logit_core.data.generators import GENERATORS
 from logit_core.settings.table import SETTINGS, Settings, parse_settings
 
 # These name parts of one data set, and mean nothing in the next.
 _OF_ONE_DATASET = ("target", "positive", "features", "categorical", "x_axis", "y_axis", "start", "step")
 _ALWAYS_IN_ADDRESS = ("dataset", "degree")
+_DEFAULT_TEXTS = Settings().as_text()
 
 
 def settings() -> Settings:
@@ -26,15 +26,20 @@ def adopt(**values: Any) -> None:
     st.session_state["link_notices"] = []
 
 
+def start_from(prepared: Settings) -> None:
+    """Adopt a prepared state whole, but keep the user's own data at hand."""
+    adopt(**{name: prepared[name] for name, entry in SETTINGS.items() if entry.group != "own"})
+
+
 def changed(before: Settings, values: Mapping[str, Any]) -> Settings:
     """`before` with the values, and with whatever a change of data set implies."""
     implied: dict[str, Any] = {}
     old, new = before.data.dataset, values.get("dataset", before.data.dataset)
-    if new != old:
+    if new != old or (new == "upload" and values.get("table_id", before.own.table_id) != before.own.table_id):
         implied = {name: SETTINGS[name].default for name in _OF_ONE_DATASET}
         if new in BUNDLED or new == "upload":
             implied["degree"] = 1  # tables have many features, whose powers would run into thousands
-        elif old not in GENERATORS and new in GENERATORS:
+        elif old in BUNDLED or old == "upload":
             implied["degree"] = SETTINGS["degree"].default
     return before.change(**{**implied, **values})
 
@@ -59,8 +64,20 @@ def write_address() -> None:
 
 
 def address_of(current: Settings) -> dict[str, str]:
+    """The settings that differ from their defaults, without any private data."""
     return {
         name: text
-        for name, text in current.as_text().items()
-        if name in _ALWAYS_IN_ADDRESS or current[name] != SETTINGS[name].default
+        for name, text in for_others(current).as_text().items()
+        if name in _ALWAYS_IN_ADDRESS or text != _DEFAULT_TEXTS[name]
     }
+
+
+def for_others(current: Settings, with_own_data: bool = False) -> Settings:
+    """Without a table or painting that is not in use, nor, unless asked, a painting made from an upload."""
+    dataset, own = current.data.dataset, current.own
+    private = dataset == "painted" and own.private_painting
+    return current.change(
+        table_id=own.table_id if dataset == "upload" else "",
+        painting=own.painting if dataset == "painted" and (with_own_data or not private) else "",
+        private_painting=private,
+    )

@@ -6,6 +6,7 @@ import json
 import re
 
 import numpy as np
+import pandas as pd
 from streamlit.testing.v1 import AppTest
 
 from logit_core.settings.table import SETTINGS
@@ -18,6 +19,10 @@ KINDS_OF_DATA = {
     "one feature": {"dataset": "breast_cancer", "features": ("worst radius",)},
     "57 features": {"dataset": "spam"},
 }
+
+MARKUP = ["**a**", "<a href=x>b</a>", "![i](x)", "cost $1 to $2", "=1+1", 'it\'s "c"']
+MARKUP_TABLE = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 6)).round(2), columns=MARKUP)
+MARKUP_TABLE["</script>"] = np.where(MARKUP_TABLE[MARKUP].sum(axis=1) > np.arange(80) % 3 - 1, "<i>yes</i>", "+no")
 
 
 def link_texts(values):

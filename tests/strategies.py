@@ -6,6 +6,8 @@ from logit_core.settings.kinds import Choice, Matrix, Name, Names, Number, Switc
 
 
 def values_of(kind):
+    if hasattr(kind, "samples"):
+        return st.sampled_from(kind.samples)
     if isinstance(kind, Number):
         numbers = st.integers(kind.low, kind.high) if kind.whole else st.floats(kind.low, kind.high)
         return numbers | st.sampled_from(list(kind.words)) if kind.words else numbers

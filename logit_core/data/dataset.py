@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from logit_core.arrays import Floats, Ints
 
+TRAINING, VALIDATION, TEST = range(3)
+
 Truth = Callable[[Floats], Floats]  # rows → each class's true probability, shape (classes, rows)
 
 
@@ -21,6 +23,8 @@ class Dataset:
     notes: tuple[str, ...] = ()  # what was done to get here, in plain words
     private: bool = False  # one user's own data
     truth: Truth | None = None  # known for simulated data only
+    parts: Ints | None = None  # each row's part of the split, where the data brings its own
+    spans: tuple[tuple[float, float], ...] = ()  # each feature's range on charts, where that is fixed
 
     @property
     def classes(self) -> int:

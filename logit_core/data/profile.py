@@ -64,24 +64,21 @@ def _reason_to_leave_out(present: pd.Series, distinct: int, integers: np.ndarray
     return ""
 
 
-def guess_target(profiles: dict[str, Profile]) -> str:
-    """The likeliest class column: by its name, then by its place at either end, then by its few values."""
+def guess_target(profiles: dict[str, Profile], rows: int) -> str:
+    """The likeliest class column: by its name, then by its place at either end, then by its few values.
+
+    The guess may be unfit, where the table plainly means that column. A refusal that says why is
+    then better than a model of some other column.
+    """
     names = list(profiles)
 
     def likelihood(name: str) -> tuple[bool, ...]:
         column = profiles[name]
-        like_classes = column.distinct == 2 or not column.numeric
+        fit = column.can_be_target and column.distinct <= max(2, rows / 2) and not column.left_out
+        named = name.lower() in _TARGET_NAMES and (fit or name.lower() != "y")  # y is often a coordinate
+        like_classes = fit and (column.distinct == 2 or not column.numeric)
         last, first = name == names[-1], name == names[0]
-        named = name.lower() in _TARGET_NAMES
-        return (
-            column.can_be_target,
-            not column.left_out,
-            named,
-            like_classes and last,
-            like_classes and first,
-            last,
-            like_classes,
-        )
+        return named and fit, named, like_classes and last, like_classes and first, fit and last, like_classes, last
 
     return max(reversed(names), key=likelihood)
 

@@ -11,6 +11,7 @@ import pandas as pd
 from logit_core.arrays import Floats, Ints
 from logit_core.data.bundled import BUNDLED
 from logit_core.data.dataset import Dataset
+from logit_core.data.packing import fingerprint
 from logit_core.data.profile import Profile, guess_positive, guess_target, profile_columns
 from logit_core.errors import InputError
 from logit_core.limits import MAX_CLASSES, check_model_size
@@ -41,12 +42,22 @@ def bundled_source(name: str) -> Source:
     return Source(name, frame, Columns(target=entry.target, features=features), entry.axes)
 
 
+def uploaded_source(frame: pd.DataFrame) -> Source:
+    return Source(fingerprint(frame), frame, private=True)
+
+
+def source_of(data: Dataset) -> Source:
+    """Simulated or painted data as a table."""
+    frame = pd.DataFrame(data.X, columns=list(data.feature_names)).assign(**{data.target_name: data.y})
+    return Source(data.key, frame, Columns(data.target_name, features=data.feature_names), private=data.private)
+
+
 def resolve(source: Source, columns: Columns) -> Columns:
     """`columns` with every guess made, but for the positive class."""
     named = [columns.target, *(columns.features or ()), *(columns.categorical or ())]
     if unknown := [name for name in named if name and name not in source.profiles]:
         raise InputError(f"This table has no column called {listed(unknown)}.")
-    target = columns.target or source.usual.target or guess_target(source.profiles)
+    target = columns.target or source.usual.target or guess_target(source.profiles, len(source.frame))
     others = {name: profile for name, profile in source.profiles.items() if name != target}
     features = source.usual.features if columns.features is None else columns.features
     if features is None:
@@ -80,9 +91,23 @@ class Encoding:
                 columns.append(frame[name].to_numpy(float, na_value=np.nan))
                 continue
             codes, found = label_codes(frame[name])
-            places = np.append(pd.Index(levels).get_indexer(pd.Index(found)), -1)[codes]
+            places = np.array([*_places(found, levels), -1])[codes]
             columns += [np.where(places < 0, np.nan, places == place) for place in range(1, len(levels))]
         return np.array(columns).T
+
+    def unseen(self, column: pd.Series) -> list[str]:
+        found = label_codes(column)[1]
+        return [
+            label
+            for label, place in zip(found, _places(found, self.levels[str(column.name)] or ()), strict=True)
+            if place < 0
+        ]
+
+
+def _places(labels: tuple[str, ...], levels: tuple[str, ...]) -> list[int]:
+    """Where each label is among the levels, by its own spelling or else in any case; −1 if nowhere."""
+    known = {level.casefold(): at for at, level in enumerate(levels)} | {level: at for at, level in enumerate(levels)}
+    return [known.get(label, known.get(label.casefold(), -1)) for label in labels]
 
 
 def label_codes(column: pd.Series) -> tuple[Ints, tuple[str, ...]]:

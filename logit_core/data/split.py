@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
 from logit_core.arrays import Ints
-from logit_core.data.dataset import Dataset
+from logit_core.data.dataset import TEST, TRAINING, VALIDATION, Dataset
 from logit_core.errors import InputError
 from logit_core.settings.data import SplitSettings
 from logit_core.wording import counted, quoted
@@ -38,6 +38,25 @@ class Split:
         """Training and validation rows: what cross-validation and the final refit may use."""
         return np.concatenate([self.train, self.validation])
 
+    @property
+    def parts(self) -> Ints:
+        """Each row's part: TRAINING, VALIDATION or TEST."""
+        parts = np.full(len(self.dataset.y), TRAINING)
+        parts[self.validation], parts[self.test] = VALIDATION, TEST
+        return parts
+
+    @property
+    def counts(self) -> Ints:
+        """Rows by part and class."""
+        classes = self.dataset.classes
+        return np.bincount(self.parts * classes + self.dataset.y, minlength=3 * classes).reshape(3, classes)
+
+
+def brings_own_split(dataset: Dataset) -> bool:
+    """Whether its rows come with parts, and those parts can be used."""
+    parts = dataset.parts
+    return parts is not None and len(set(parts)) == 3 and set(dataset.y[parts == TRAINING]) == set(dataset.y)
+
 
 def split_rows(dataset: Dataset, settings: SplitSettings, seed: int) -> Split:
     y, rows = dataset.y, len(dataset.y)
@@ -58,8 +77,14 @@ def split_rows(dataset: Dataset, settings: SplitSettings, seed: int) -> Split:
         kept, taken = train_test_split(pool, test_size=size, random_state=seed, stratify=strata)
         return np.concatenate([kept, among[alone]]), taken
 
-    development, test = part_off(np.arange(rows), math.ceil(round(settings.test_share * rows, 6)))
-    train, validation = part_off(development, max(1, round(settings.validation_share * rows)))
+    train: Ints
+    validation: Ints
+    test: Ints
+    if brings_own_split(dataset):
+        train, validation, test = (np.flatnonzero(dataset.parts == part) for part in (TRAINING, VALIDATION, TEST))
+    else:
+        development, test = part_off(np.arange(rows), math.ceil(round(settings.test_share * rows, 6)))
+        train, validation = part_off(development, max(1, round(settings.validation_share * rows)))
     trained = np.bincount(y[train], minlength=dataset.classes)
     if np.count_nonzero(trained) < 2:
         raise InputError("The training rows hold only one class. Use more rows, a more even balance, or stratify.")

@@ -10,6 +10,7 @@ from logit_core.settings.explaining import Explaining
 from logit_core.settings.kinds import Kind
 from logit_core.settings.many import Many
 from logit_core.settings.model import Form, Penalty, Training
+from logit_core.settings.own import DataPage, OwnData
 from logit_core.settings.view import View
 
 
@@ -18,12 +19,14 @@ class Settings:
     """Grouped by what they affect, so that a change recomputes only what depends on its group."""
 
     data: DataSettings = field(default_factory=DataSettings)
+    own: OwnData = field(default_factory=OwnData)
     columns: Columns = field(default_factory=Columns)
     split: SplitSettings = field(default_factory=SplitSettings)
     form: Form = field(default_factory=Form)
     penalty: Penalty = field(default_factory=Penalty)
     training: Training = field(default_factory=Training)
     view: View = field(default_factory=View)
+    data_page: DataPage = field(default_factory=DataPage)
     explaining: Explaining = field(default_factory=Explaining)
     choosing: Choosing = field(default_factory=Choosing)
     many: Many = field(default_factory=Many)

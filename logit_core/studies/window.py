@@ -1,4 +1,4 @@
-"""The 2D window onto a model: two features vary, and any others stay at their training median."""
+"""The 2D window onto a model: two features vary, and any others stay at typical values."""
 
 import math
 from collections.abc import Hashable
@@ -8,6 +8,7 @@ import numpy as np
 
 from logit_core.arrays import Bools, Floats, Ints, chunks
 from logit_core.coding import Coding
+from logit_core.data.dataset import Dataset
 from logit_core.data.split import Split
 from logit_core.models.expansion import Expansion, scores_of
 
@@ -55,11 +56,8 @@ class Grid:
 
 def window_on(split: Split, x_name: str = "", y_name: str = "") -> Window:
     data = split.dataset
-    # The user's choice, then the data set's, then features that are not 0/1.
-    ranked = [x_name, y_name, *data.usual_axes]
-    ranked += [
-        name for _, name in sorted(zip(data.indicators, data.feature_names, strict=True), key=lambda pair: pair[0])
-    ]
+    held, telling = _study_features(data, split.train[:MOST_POINTS])
+    ranked = [x_name, y_name, *data.usual_axes, *(data.feature_names[at] for at in telling)]
     known = [name for name in dict.fromkeys(ranked) if name in data.feature_names]
     if x_name not in known and y_name in known and len(known) > 1:
         known[:2] = known[1::-1]
@@ -72,16 +70,30 @@ def window_on(split: Split, x_name: str = "", y_name: str = "") -> Window:
     rows = np.concatenate([train, validation])
     points = data.X[rows][:, axes].T
     held_out = np.arange(len(rows)) >= len(train)
-    spans = tuple(span_of(values) for values in points)
-    # The median, since a few extreme rows can drag a mean to where no row is.
-    held = (
-        np.ma.median(np.ma.masked_invalid(data.X[train]), axis=0).filled(0)
-        if data.X.shape[1] > 2
-        else np.zeros(len(axes))
+    spans = tuple(
+        data.spans[axis] if data.spans else span_of(values) for axis, values in zip(axes, points, strict=True)
     )
     return Window(
         (split.key, axes), axes, names, spans, rows, held_out, points, available * (share < 1), held, data.private
     )
+
+
+def _study_features(data: Dataset, rows: Ints) -> tuple[Floats, list[int]]:
+    """Each feature's typical value, and the features with the best two to draw first.
+
+    Typical is the mean of the classes' medians. Extreme rows cannot drag it away, and it lies
+    between the classes, so that a slice there meets the boundary.
+    """
+    count = data.X.shape[1]
+    if count <= 2:
+        return np.zeros(count), list(range(count))
+    X, y = data.X[rows], data.y[rows]
+    gaps = np.isnan(X)
+    X = np.where(gaps, np.nansum(X, axis=0) / np.maximum(1, (~gaps).sum(axis=0)), X)
+    groups = [X[y == k] for k in np.unique(y)]
+    between = sum(len(group) * (group.mean(axis=0) - X.mean(axis=0)) ** 2 for group in groups)
+    order = np.lexsort([-between / np.maximum(X.var(axis=0), 1e-300), data.indicators]).tolist()
+    return np.mean([np.median(group, axis=0) for group in groups], axis=0), [*sorted(order[:2]), *order[2:]]
 
 
 def span_of(values: Floats) -> Span:

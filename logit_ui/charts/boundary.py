@@ -45,7 +45,8 @@ def point_places(data: Dataset, window: Window) -> tuple[np.ndarray, np.ndarray]
 def class_label(data: Dataset, k: int) -> str:
     """A bare number would not read as a class in a legend, unless there are many."""
     name = data.class_names[k]
-    return f"{data.target_name} {name}" if name.lstrip("-").isdigit() and data.classes <= 4 else name
+    joint = " " if data.target_name == "class" else " = "
+    return data.target_name + joint + name if name.lstrip("-").isdigit() and data.classes <= 4 else name
 
 
 def point_size(window: Window) -> float:
@@ -80,7 +81,7 @@ def window_note(window: Window) -> str:
     notes = []
     if window.hidden_features:
         others = counted(window.hidden_features, "other feature")
-        notes.append(f"A slice: {others} held at the median. Rings mark the errors of the whole model.")
+        notes.append(f"A slice: {others} held at typical values. Rings mark the errors of the whole model.")
     if window.thinned_from:
         notes.append(f"Drawing {len(window.rows):,} of {window.thinned_from:,} rows; the model uses them all.")
     return " ".join(notes)

@@ -4,6 +4,7 @@ import json
 from urllib.parse import parse_qsl, urlencode, urlparse
 
 import numpy as np
+from playwright.sync_api import expect
 
 from benchmarks.harness import settle
 from tests.app import link_texts
@@ -68,3 +69,18 @@ def drag_scrubber(page, share, scrubber=None):
 
 def drawn(page, panel):
     return int(page.get_by_test_id(panel).get_attribute("data-drawn"))
+
+
+def go_to(page, title):
+    """Change page by the navigation bar."""
+    page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True).first.click()
+    expect(page).to_have_title(f"{title} · Logit Lab")
+    settle(page)
+
+
+def upload(page, frame):
+    """On the Data page."""
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()}
+    old = address(page).get("table_id")
+    page.locator(".stMain input[type=file]").set_input_files(file)
+    await_setting(page, "table_id", old)

@@ -1,0 +1,236 @@
+"""Bringing a table in: upload or paste it, see how it was read, and overrule that.
+
+A file becomes the current data only once it gives a model. Until then the data before it stays.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from logit_core import InputError, ReadOptions, read_table
+from logit_core.data.reading.options import DECIMAL_MARKS, ENCODINGS, MISSING_MARKERS, SEPARATORS
+from logit_core.data.reading.reader import Table
+from logit_core.data.source import Source, dataset_of, uploaded_source
+from logit_core.data.split import split_rows
+from logit_core.limits import MAX_FILE_BYTES
+from logit_core.settings.data import Columns
+from logit_core.wording import counted, quoted
+from logit_ui import own_data, state
+from logit_ui.cache import cached
+from logit_ui.messages import aside, notice
+
+PREVIEW_ROWS = 100
+PREVIEW_COLUMNS = 100
+
+
+@dataclass
+class Offer:
+    """A file that the user has handed over, and what came of reading it."""
+
+    name: str
+    data: bytes
+    options: ReadOptions = field(default_factory=ReadOptions)
+    columns: Columns | None = None  # chosen already, for an edited table or after a failed guess
+    is_edit: bool = False
+    number: int = 0  # tells its widgets from those of the file before
+    tried: bool = False
+    table: Table | None = None
+    table_id: str = ""
+    problem: str = ""
+    remark: str = ""
+
+
+def offered() -> Offer | None:
+    offer: Offer | None = st.session_state.get("offer")
+    return offer
+
+
+def offer_file(name: str, data: bytes, **more: Any) -> None:
+    before = offered()
+    st.session_state["offer"] = Offer(name, data, number=before.number + 1 if before else 0, **more)
+
+
+def offer_edit(csv: bytes, columns: Columns) -> None:
+    """An edited table, as pandas writes it. There is nothing to guess, and the model's settings stay."""
+    options = ReadOptions("utf_8", ",", ".", None, 0, True, missing=(), drop_extras=False)
+    offer_file("edited table", csv, options=options, columns=columns, is_edit=True)
+
+
+def take_offer() -> None:
+    """Read a new or re-optioned file. Not in a callback, so that it can show progress and be abandoned."""
+    offer = offered()
+    if offer is None or offer.tried:
+        return
+    try:
+        offer.table, offer.problem = None, ""
+        offer.table = read_table(offer.data, offer.name, offer.options)
+        source = uploaded_source(offer.table.frame)
+        values = _settings_for(source, offer)
+    except InputError as error:
+        offer.problem, offer.tried = str(error), True
+        return
+    own_data.keep(own_data.Upload(offer.name, source))
+    state.adopt(**values)
+    offer.table_id, offer.tried = str(source.key), True
+    st.rerun()
+
+
+def _settings_for(source: Source, offer: Offer) -> dict[str, Any]:
+    settings = state.settings()
+    awaited = settings.data.dataset == "upload" and not own_data.uploaded(settings.own.table_id)
+    if settings.data.dataset == "upload" and settings.own.table_id == source.key and not offer.columns:
+        return {}  # the very table that a link's settings are for
+    columns = offer.columns if offer.columns and offer.columns.target in source.profiles else Columns()
+    data = cached(dataset_of, source, columns)
+    cached(split_rows, data, settings.split, settings.data.seed)
+    if awaited and settings.own.table_id:
+        offer.remark = "This is not the table that the link was made with, so its columns and degree were chosen anew."
+    # Two features can be seen whole, and a bend costs only three more terms.
+    degree = 2 if data.indicators == (False, False) and len(data.y) >= 30 else 1
+    kept = {"degree": settings.form.degree, "data_view": "load"} if offer.is_edit else {}
+    return {"dataset": "upload", "table_id": source.key, "degree": degree, **vars(columns), **kept}
+
+
+def file_inputs() -> None:
+    def on_upload() -> None:
+        if file := st.session_state["data:file"]:
+            offer_file(file.name, file.getvalue())
+
+    def on_paste() -> None:
+        offer_file("pasted table", st.session_state["data:paste"].encode(errors="replace"))
+
+    with st.container(horizontal=True, vertical_alignment="center", key="file-inputs"):
+        st.file_uploader(
+            "Upload a table: CSV, TSV, space-separated text or .xlsx",
+            key="data:file",
+            on_change=on_upload,
+            max_upload_size=MAX_FILE_BYTES // 2**20,
+            help="It stays in this server's memory, for you alone, until you close the tab.",
+        )
+        with st.popover("Paste a table", icon=":material/content_paste:"), st.form("paste", border=False):
+            st.text_area("Cells copied from a spreadsheet", key="data:paste", height=180, width=380)
+            st.form_submit_button("Use this table", on_click=on_paste, type="primary")
+
+
+def offer_status() -> None:
+    with st.container(key="offer-status"):
+        offer = offered()
+        if offer and offer.problem:
+            notice(f"{quoted(offer.name)} was not loaded. {offer.problem}", "bad")
+            if offer.table is not None and offer.table.frame.shape[1] > 1:
+                key = f"read:{offer.number}:target"
+                st.selectbox(
+                    "Try another target",
+                    list(offer.table.frame),
+                    index=None,
+                    key=key,
+                    on_change=lambda: _retry(offer, columns=Columns(st.session_state[key] or "")),
+                    width=320,
+                )
+        elif (
+            offer
+            and offer.table
+            and offer.table_id == state.settings().own.table_id
+            and state.settings().data.dataset == "upload"
+        ):
+            notes = offer.table.notes[1:]
+            more = f"{counted(len(notes) - 2, 'more note')} below." * (len(notes) > 2)
+            if text := " ".join([offer.remark, *notes[:2], more]).strip():
+                notice(text, "warning")
+
+
+def _retry(offer: Offer, **changes: Any) -> None:
+    st.session_state["offer"] = replace(offer, tried=False, remark="", **changes)
+
+
+def preview() -> None:
+    """What was read, and every decision taken."""
+    offer = offered()
+    if offer is None:
+        return
+    st.html('<h2 class="lab-heading">How the file was read</h2>')
+    table = offer.table
+    if table is not None:
+        rows, columns = table.frame.shape
+        aside(
+            f"{quoted(offer.name)} has {counted(rows, 'row')} and {counted(columns, 'column')}. "
+            + " ".join(table.notes)
+        )
+    _decisions(offer)
+    if table is not None:
+        st.dataframe(
+            table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], height=250, hide_index=True, placeholder="missing"
+        )
+
+
+def _decisions(offer: Offer) -> None:
+    table, options = offer.table, offer.options
+    taken = table.decisions if table else options
+
+    def overrule(name: str, value: Any = None) -> dict[str, Any]:
+        """The arguments of a widget that shows one decision and overrules it."""
+        key = f"read:{offer.number}:{name}"
+        st.session_state[key] = getattr(taken, name) if value is None else value
+
+        def on_change() -> None:
+            picked: Any = tuple(chosen) if isinstance(chosen := st.session_state[key], list) else chosen
+            _retry(offer, options=replace(options, **{name: picked}))
+
+        return {"key": key, "on_change": on_change}
+
+    def menu(label: str, name: str, labels: dict[Any, str], help: str) -> None:
+        st.selectbox(
+            label,
+            list(labels),
+            None,
+            labels.__getitem__,
+            help=help,
+            placeholder="Not known",
+            width=170,
+            **overrule(name),
+        )
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if table and table.sheets:
+            menu("Sheet", "sheet", {name: name for name in table.sheets}, "The workbook's sheet that holds the table.")
+        else:
+            menu("Encoding", "encoding", ENCODINGS, "How letters are stored. If accents look wrong, try another.")
+            menu("Separator", "separator", SEPARATORS, "What stands between the values of a row.")
+        menu("Decimal mark", "decimal", DECIMAL_MARKS, "The other mark is then read as a thousands mark.")
+        menu(
+            "First line",
+            "header",
+            {True: "column names", False: "data"},
+            "What the first line after the skipped ones holds.",
+        )
+        st.number_input(
+            "Lines to skip",
+            0,
+            1000,
+            None,
+            help="Titles or comments above the table.",
+            width=170,
+            **overrule("skip_lines", min(taken.skip_lines or 0, 1000)),
+        )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.multiselect(
+            "Missing markers",
+            list(dict.fromkeys([*MISSING_MARKERS, *options.missing])),
+            accept_new_options=True,
+            help="Cells that stand for a missing value, besides empty ones. Type to add your own.",
+            **overrule("missing", list(options.missing)),
+        )
+        names = list(dict.fromkeys([*(table.frame if table else ()), *options.text_columns]))
+        st.multiselect(
+            "Read as text",
+            names,
+            help="Columns to keep as they were typed.",
+            width=240,
+            **overrule("text_columns", list(options.text_columns)),
+        )
+    with st.container(horizontal=True):
+        st.toggle(
+            "Leave out units, totals and notes", help="Rows that do not look like data.", **overrule("drop_extras")
+        )
+        st.toggle("Merge labels that differ in case", help="Such as Yes and YES.", **overrule("merge_spellings"))

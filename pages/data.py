@@ -1,0 +1,14 @@
+"""Whatever is loaded, picked or painted here drives every page."""
+
+from logit_ui import shell
+from logit_ui.footer import the_maths, try_this
+from logit_ui.sections import section
+from logit_ui.views.data import about, bringing, edit, gallery, overview, paint, predict
+
+VIEWS = {"load": overview, "examples": gallery, "paint": paint, "edit": edit, "predict": predict}
+
+lab = shell.page("What will the model learn from?")
+bringing.take_offer()
+VIEWS[section("data_view")].draw(lab)
+try_this(about.EXPERIMENTS)
+the_maths(lambda: about.maths(lab))
