@@ -40,6 +40,12 @@ SIGMOID_LOSS = Loss(
     slope=lambda z, y: expit(z) - y,
 )
 
+# (σ(z) − y)², for comparison. It is not convex in z, and its slope vanishes where the model is surely wrong.
+SQUARED_LOSS = Loss(
+    value=lambda z, y: (expit(z) - y) ** 2,
+    slope=lambda z, y: 2 * (expit(z) - y) * expit(z) * expit(-z),
+)
+
 # −Σₖ yₖ log softmax(z)ₖ
 SOFTMAX_LOSS = Loss(
     value=lambda z, y: -(y * log_softmax(z)).sum(axis=-2, keepdims=True),

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from logit_core.arrays import Floats, Ints
+from logit_core.arrays import Bools, Floats, Ints
 from logit_core.coding import Coding
 
 
@@ -59,11 +59,27 @@ class Scored:
         rest_of_top = second + np.log(np.exp(others - second).sum(axis=-2, keepdims=True))
         return logs - np.where(is_top, rest_of_top, np.log1p(-np.exp(others)))
 
+    @property
+    def belongs(self) -> Bools:
+        """Whether each row is of each judged class."""
+        return self.y == self.judged_classes[:, None]
+
+    @property
+    def probabilities(self) -> Floats:
+        """Of each judged class."""
+        return np.exp(self.log_probabilities[..., self.judged_classes, :])
+
     @cached_property
     def roc(self) -> tuple[Floats, Floats]:
         """False and true positive rates, each of shape (..., judged classes, rows + 1)."""
-        false, true = ranked_counts(self.log_odds, self.y == self.judged_classes[:, None])
+        false, true = ranked_counts(self.log_odds, self.belongs)
         return ratio(false, false[..., -1:]), ratio(true, true[..., -1:])
+
+    @cached_property
+    def recall_precision(self) -> tuple[Floats, Floats]:
+        """Shaped as `roc`. Precision is undefined until a row is predicted positive."""
+        false, true = ranked_counts(self.log_odds, self.belongs)
+        return ratio(true, true[..., -1:]), ratio(true, true + false)
 
 
 def ranked_counts(scores: Floats, positive: np.ndarray) -> tuple[Ints, Ints]:
@@ -92,6 +108,21 @@ def class_recalls(scored: Scored) -> Floats:
     return ratio(np.diagonal(scored.confusion, axis1=-2, axis2=-1), scored.confusion.sum(axis=-1))
 
 
+def class_precisions(scored: Scored) -> Floats:
+    return ratio(np.diagonal(scored.confusion, axis1=-2, axis2=-1), scored.confusion.sum(axis=-2))
+
+
+def class_f1s(scored: Scored) -> Floats:
+    counts = scored.confusion
+    return ratio(2 * np.diagonal(counts, axis1=-2, axis2=-1), counts.sum(axis=-1) + counts.sum(axis=-2))
+
+
+def class_aucs(scored: Scored) -> Floats:
+    """Of each judged class against the rest."""
+    false, true = scored.roc
+    return np.asarray(np.trapezoid(true, false, axis=-1))
+
+
 def operating_points(scored: Scored) -> tuple[Floats, Floats]:
     """The false and true positive rate of each judged class, as the rows are predicted."""
     counts, judged = scored.confusion, scored.judged_classes
@@ -113,15 +144,35 @@ def log_loss(scored: Scored) -> Floats:
 
 def auc(scored: Scored) -> Floats:
     """Area under the ROC curve; for more classes, the mean over each class against the rest."""
-    false, true = scored.roc
-    return mean_of_defined(np.asarray(np.trapezoid(true, false, axis=-1)))
+    return mean_of_defined(class_aucs(scored))
+
+
+def average_precision(scored: Scored) -> Floats:
+    """The area under the precision–recall steps, averaged as `auc` is."""
+    recalls, precisions = scored.recall_precision
+    return mean_of_defined((np.diff(recalls) * np.nan_to_num(precisions[..., 1:])).sum(axis=-1))
+
+
+def brier(scored: Scored) -> Floats:
+    """The mean of (p − y)², summed over the classes where there are more than two."""
+    return ((scored.probabilities - scored.belongs) ** 2).sum(axis=-2).mean(axis=-1)
+
+
+def precision(scored: Scored) -> Floats:
+    return mean_of_defined(class_precisions(scored)[..., scored.judged_classes])
+
+
+def recall(scored: Scored) -> Floats:
+    return mean_of_defined(operating_points(scored)[1])
+
+
+def specificity(scored: Scored) -> Floats:
+    return mean_of_defined(1 - operating_points(scored)[0])
 
 
 def f1(scored: Scored) -> Floats:
     """F1 of class 1; for more classes, the mean over classes."""
-    counts = scored.confusion
-    each = ratio(2 * np.diagonal(counts, axis1=-2, axis2=-1), counts.sum(axis=-1) + counts.sum(axis=-2))
-    return mean_of_defined(each[..., scored.judged_classes])
+    return mean_of_defined(class_f1s(scored)[..., scored.judged_classes])
 
 
 @dataclass(frozen=True)

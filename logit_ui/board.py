@@ -5,6 +5,7 @@ A page sends what is quick first. Until its part arrives, a panel from before th
 
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from typing import Any
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
@@ -21,6 +22,12 @@ from logit_ui.paths import PACKAGE
 HEAD_START = 0.05
 
 _LOADER = (PACKAGE / "live" / "loader.js").read_text(encoding="utf-8")
+
+
+def dragged() -> Mapping[str, Any]:
+    """The settings under a drag that has not ended. Adopting each would flood the browser's history."""
+    values: Mapping[str, Any] = st.session_state.pop("dragged", {})
+    return values
 
 
 class Board:
@@ -71,5 +78,10 @@ class Board:
         panel = self._panels.get(event.get("panel", ""))
         if panel and panel.on_stroke and "stroke" in event:
             state.adopt(**panel.on_stroke(event["stroke"]) or {})
+        elif panel and panel.on_drag and "handles" in event:
+            if event.get("released"):
+                state.adopt(**panel.on_drag(event["handles"]))
+            else:
+                st.session_state["dragged"] = panel.on_drag(event["handles"])
         elif panel and panel.on_click and "click" in event:
             state.adopt(**panel.on_click(*event["click"]) or {})

@@ -57,7 +57,7 @@ def _show(lab: Lab, final: FinalScore) -> None:
         f"Refitted on {final.fitted_rows:,} rows, it gets {final.confusion.trace():,} of "
         f"{counted(final.test_rows, 'test row')} right.{_WARNINGS.get(final.status, '')}"
     )
-    Board("final", ["test ."], columns="3fr 2fr", height=300 if lab.dataset.classes <= 4 else 400).send(
+    Board("final", ["test"], height=300 if lab.dataset.classes <= 4 else 400).send(
         {"test": confusion_panel(final.confusion[None], lab.dataset.class_names, "Confusion matrix on test rows")},
         stats=[Stat(METRICS[name].label, decimals(final.scores[name]), "On the test rows.") for name in order],
         reading=Reading("Test score", text, "warning" if final.status in _WARNINGS else "good"),

@@ -1,5 +1,7 @@
 """The current model swept over one setting, with the scrubber and the sentences that go with it."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -75,6 +77,20 @@ class Scrubbing:
                 for f in range(len(self.values))
             ]
         )
+
+
+def scrub_of(lab: Lab, setting: str, values: Sequence[Any], labels: Sequence[str], index: int) -> Scrub:
+    """A scrubber over a page's own setting, for frames that the page computes."""
+    entry = SETTINGS[setting]
+    family = family_of(lab.dataset.key, lab.settings.change(**{setting: entry.default}), setting)
+    return Scrub(family, entry.label, labels, index, setting, [entry.kind.text(value) for value in values])
+
+
+def timeline(lab: Lab, setting: str, stops: Sequence[float], unit: str = "step") -> Scrub:
+    """A scrubber through time, whose setting is a number or "last". The thumb is on the last stop reached."""
+    now = lab.settings[setting]
+    index = len(stops) - 1 if now == "last" else max(0, bisect_right(stops, now) - 1)
+    return scrub_of(lab, setting, [*stops[:-1], "last"], [f"{unit} {number(stop, 4)}" for stop in stops], index)
 
 
 def reading_of(lab: Lab) -> Reading:

@@ -125,9 +125,9 @@ def spans_around(plane: Plane, thetas: Floats, also: Floats | None = None) -> tu
     return (middle[0] - half, middle[0] + half), (middle[1] - half, middle[1] + half)
 
 
-def values_over(objective: Objective, plane: Plane, spans: tuple[Span, Span]) -> Floats:
+def values_over(objective: Objective, plane: Plane, spans: tuple[Span, Span], size: int = 0) -> Floats:
     """J on a grid over the plane. Scores are linear in θ, so three products give them everywhere."""
-    size = int(np.clip(np.sqrt(SURFACE_WORK / 8 / objective.targets.size), 25, 41))
+    size = size or int(np.clip(np.sqrt(SURFACE_WORK / 8 / objective.targets.size), 25, 41))
     places = grid_places(spans, size)
     corners = objective.scores(np.array([plane.origin, *plane.directions])).reshape(3, -1)
     mixes = np.column_stack([np.ones(size**2), *places])
@@ -150,3 +150,11 @@ def parameter_names(problem: Problem) -> tuple[str, ...]:
 def start_at(plane: Plane, x: float, y: float) -> tuple[tuple[float, ...], ...]:
     """A place in the plane as the `start` setting, rounded to keep links short."""
     return tuple(tuple(float(f"{value:.4g}") for value in row) for row in plane.point(np.array([x, y])))
+
+
+def path_on_slice(problem: Problem, penalty: Penalty, surface: Surface, path: Floats) -> tuple[Floats, Floats, Floats]:
+    """A path's places in the plane, the slice's height at each, and the true J."""
+    objective, path = problem.design.objective(penalty), problem.design.reported(path, penalty)
+    places = surface.plane.project(path)
+    drawn = objective.on_rows(np.arange(surface.sampled_rows)) if surface.sampled_rows else objective
+    return places, drawn.values_at(surface.plane.point(places)), objective.values_at(path)

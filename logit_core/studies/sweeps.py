@@ -130,7 +130,7 @@ def sweep_values(name: str, current: float, problem: Problem, run: Run) -> tuple
     objective = problem.design.unpenalized
     stops: Sequence[float]
     if name == "step":
-        stops = step_marks(run.last_step, _frame_budget(problem)).tolist()
+        stops = step_marks(run.last_step, frame_budget(problem)).tolist()
     elif name == "degree":
         stops = range(1, highest_degree(problem.dataset, 500 // objective.shape[0], 2_000_000) + 1)
     elif name == "threshold":
@@ -150,16 +150,16 @@ def step_marks(last: int, most: int) -> Ints:
     return np.round(most * share + (last - most) * share**3).astype(int)
 
 
-def _frame_budget(problem: Problem) -> int:
+def frame_budget(problem: Problem) -> int:
     most = 300 if problem.coding.ranks_are_scores else 60
     return int(np.clip(FRAME_WORK // (len(problem.dataset.y) * problem.coding.scores**1.5), 20, most))
 
 
 def _marks(problem: Problem, model: Model) -> Ints:
-    marks = step_marks(model.training.max_steps, max(10, _frame_budget(problem) // 3))
+    marks = step_marks(model.training.max_steps, max(10, frame_budget(problem) // 3))
     return np.append(marks, model.step) if isinstance(model.step, int) else marks
 
 
 def _curve(problem: Problem, run: Run, most: int = 102) -> Floats:
-    kept = step_marks(len(run.steps) - 1, min(most, _frame_budget(problem)))
+    kept = step_marks(len(run.steps) - 1, min(most, frame_budget(problem)))
     return np.concatenate([run.steps[None, kept], losses_along(problem, run.path[kept])])

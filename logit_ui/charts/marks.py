@@ -114,6 +114,16 @@ class Labels(Mark):
 
 
 @dataclass(frozen=True)
+class Table(Mark):
+    """Text in rows and columns: the only mark of a panel without axes. Any cell may be `PerFrame`."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Any]] | PerFrame
+    colors: Sequence[str] = ()  # a swatch before each row
+    text_columns: int = 1  # so many are aligned left; the rest hold numbers
+
+
+@dataclass(frozen=True)
 class Field(Mark):
     """Class regions and their boundaries, from scores given as a polynomial or as a ready grid.
 

@@ -61,9 +61,11 @@ class Panel:
     zoom_key: str = ""  # zoom lasts while this and the axis titles stay the same
     lags: bool = False  # depends on the scrubbed setting but has no frames: dims until release
     brush: str = ""  # the color of a stroke under way, if dragging paints
+    handles: Sequence[Sequence[float]] = ()  # two places on a line that can be dragged; one if it stays upright
     # Each returns the settings to adopt, if any.
     on_click: Callable[[float, float], Mapping[str, Any] | None] | None = None
     on_stroke: Callable[[list[list[float]]], Mapping[str, Any] | None] | None = None  # places along a drag
+    on_drag: Callable[[list[list[float]]], Mapping[str, Any]] | None = None  # the handles' new places
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,11 @@
 
 import { Chart, homeRanges, layoutOf, margins, scaleOf } from "./axes.js";
 import { element, iconButton, setText, showPickers } from "./dom.js";
+import { drawHandles } from "./handles.js";
 import { drawMark, sample } from "./marks.js";
 import { saveImage } from "./image.js";
 import { listen } from "./pointer.js";
+import { showTable } from "./table.js";
 import { atFrame, moves } from "./values.js";
 
 /** @typedef {import("./types").PanelSpec} PanelSpec */
@@ -42,6 +44,8 @@ export class Panel {
     this.canvas.ariaLabel = "Loading";
     this.chart = new Chart(element("div", "lab-chart", this.plot), (ranges) => this.setZoom(ranges));
     this.message = element("p", "lab-message", this.plot);
+    this.table = element("div", "lab-table", this.plot);
+    this.table.tabIndex = 0;
     const tools = element("div", "lab-tools", this.plot);
     this.unzoom = element("button", "lab-button", tools);
     this.unzoom.textContent = "Reset zoom";
@@ -58,6 +62,8 @@ export class Panel {
     this.view = null;
     /** @type {import("./types").Span[] | null} */
     this.zoom = null;
+    /** The handles' places, from the start of a drag until the server has answered its end. @type {{places: number[][], released: boolean} | null} */
+    this.drag = null;
     /** @type {Mark[]} */
     this.shownMarks = [];
     /** Still marks that are slow to draw, painted once. @type {Map<number, HTMLCanvasElement>} */
@@ -79,8 +85,11 @@ export class Panel {
     const zoomKey = JSON.stringify([spec.zoom_key, spec.x?.title, spec.y?.title]);
     if (zoomKey !== this.zoomKey) this.zoom = null;
     Object.assign(this, { spec, theme, frame, zoomKey });
+    if (this.drag?.released) this.drag = null;
     this.root.classList.remove("lab-waiting");
-    this.root.classList.toggle("lab-paints", Boolean(spec.on_stroke));
+    this.root.classList.toggle("lab-drags", Boolean(spec.on_drag));
+    this.root.classList.toggle("lab-tabular", spec.marks[0]?.kind === "Table");
+    this.root.classList.toggle("lab-paints", Boolean(spec.on_stroke || spec.on_drag));
     this.root.classList.toggle("lab-clicks", Boolean(spec.on_click));
     this.root.classList.toggle("lab-empty", Boolean(spec.message));
     setText(this.message, spec.message);
@@ -135,7 +144,7 @@ export class Panel {
     }
     this.painted.clear();
     this.paint();
-    if (!spec.message) this.chart.show(atFrame(spec.traces, this.frame), layoutOf(spec, ranges, outerWidth, outerHeight, theme));
+    if (!spec.message && this.table.hidden) this.chart.show(atFrame(spec.traces, this.frame), layoutOf(spec, ranges, outerWidth, outerHeight, theme));
   }
 
   /** The canvas alone: all that a frame needs. */
@@ -153,6 +162,7 @@ export class Panel {
       if (moves(marks[first]) || !isSlow || !moves(marks)) run.forEach((mark) => drawMark(view, mark));
       else view.context.drawImage(this.layer(view, first, run), 0, 0, view.width, view.height);
     }
+    if (spec.on_drag) drawHandles(view, this.drag?.places ?? spec.handles, Boolean(this.drag));
   }
 
   /** @param {View} view @param {number} key @param {Mark[]} marks */
@@ -172,6 +182,7 @@ export class Panel {
     setText(this.title, atFrame(spec.title, frame));
     setText(this.note, atFrame(spec.note, frame));
     this.canvas.ariaLabel = atFrame(spec.summary, frame) || spec.message || this.title.textContent;
+    showTable(this.table, atFrame(spec.marks.find((mark) => mark.kind === "Table"), frame));
     const entries = spec.marks.filter((mark) => mark.label).map((mark) => sample(atFrame(mark, frame)));
     const key = JSON.stringify([theme, entries.map((mark) => [mark.kind, mark.color, mark.shape, mark.style, mark.dash])]);
     if (key !== this.legendKey) {

@@ -1,6 +1,7 @@
-// What a mouse or a finger does on a panel: hover for values, click, and drag to paint.
+// What a mouse or a finger does on a panel: hover for values, click, and drag to paint or to move a line.
 
 import { element } from "./dom.js";
+import { grab } from "./handles.js";
 import { drawMark } from "./marks.js";
 
 /** @typedef {import("./panel.js").Panel} Panel */
@@ -67,6 +68,7 @@ export function listen(panel) {
     if (!view || !spec || !start.inside || down.button || down.target instanceof HTMLButtonElement) return;
     const placeOf = (/** @type {{left: number, top: number}} */ at) => [view.x.invert(at.left), view.y.invert(at.top)];
     const stroke = [placeOf(start)];
+    const dragTo = spec.on_drag && grab(panel, view, spec.handles, start);
     let last = start;
     let dragged = false;
     const over = new AbortController();
@@ -74,8 +76,10 @@ export function listen(panel) {
     // Plotly covers the page during a drag, so the rest of the gesture is heard on the window.
     addEventListener("pointermove", (event) => {
       const now = pixel(event);
-      if (Math.hypot(now.left - last.left, now.top - last.top) < CLICK_PIXELS) return;
-      dragged = true;
+      const moved = Math.hypot(now.left - last.left, now.top - last.top) >= CLICK_PIXELS;
+      dragged ||= moved;
+      if (dragTo && dragged) dragTo(now, false);
+      if (!moved) return;
       if (!spec.on_stroke || !now.inside) return;
       const [[x, y], [toX, toY]] = [placeOf(last), placeOf(now)];
       const trail = { kind: "Line", x: [x, toX], y: [y, toY], color: spec.brush || "ink", width: 6, opacity: 0.5 };
@@ -84,9 +88,10 @@ export function listen(panel) {
       last = now;
     }, options);
     addEventListener("pointercancel", () => over.abort(), options);
-    addEventListener("pointerup", () => {
+    addEventListener("pointerup", (event) => {
       over.abort();
-      if (spec.on_stroke && (dragged || !spec.on_click)) panel.emit({ panel: panel.name, stroke });
+      if (dragTo && dragged) dragTo(pixel(event), true);
+      else if (spec.on_stroke && (dragged || !spec.on_click)) panel.emit({ panel: panel.name, stroke });
       else if (spec.on_click && !dragged && !panel.isStale) panel.emit({ panel: panel.name, click: stroke[0] });
     }, options);
   }, true);

@@ -46,6 +46,8 @@ export interface PanelSpec {
   brush: string;
   on_click: true | null;
   on_stroke: true | null;
+  handles: number[][];
+  on_drag: true | null;
 }
 
 export interface Scrub {

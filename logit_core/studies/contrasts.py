@@ -1,0 +1,114 @@
+"""Pairs of descents on two classes that differ in one thing: the scaling, the loss or the penalty.
+
+All use gradient descent at η = 1/L, the largest rate that is sure to go downhill, so no rate is tuned to a side.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logit_core.arrays import Floats, Ints
+from logit_core.losses import SIGMOID_LOSS, SQUARED_LOSS
+from logit_core.objective import Objective
+from logit_core.progress import each
+from logit_core.settings.model import Penalty, Training
+from logit_core.solvers.descent import descend
+from logit_core.solvers.run import Status
+from logit_core.studies.problem import Problem, exact_optimum
+from logit_core.studies.race import Lane, hessian_at, lane_of, smoothness_of
+from logit_core.studies.surface import Plane, Surface, values_over
+from logit_core.studies.sweeps import step_marks
+
+STEPS = step_marks(500, 100)
+LONG_STEPS = np.unique(np.geomspace(1, 3000, 110).round().astype(int))
+
+
+def _descent(objective: Objective, steps: Ints, start: Floats, tol: float = 0.0, lowest: float = 0.0) -> Lane:
+    training = Training("gd", 1 / smoothness_of(objective), max_steps=int(steps[-1]), tol=tol)
+    (run,) = descend(objective, [training], start[None], steps)
+    return lane_of(objective, training, run, lowest)
+
+
+@dataclass(frozen=True, eq=False)
+class Valley:
+    surface: Surface  # through the optimum, along its flattest and steepest directions
+    condition: float  # the ratio of those two curvatures
+    lane: Lane
+    penalty_added: bool  # since there was no optimum without one
+
+
+def valley(problem: Problem, penalty: Penalty, tol: float) -> Valley:
+    optimum = exact_optimum(problem, penalty)
+    if separated := optimum.status == Status.SEPARATED:
+        penalty = Penalty()
+        optimum = exact_optimum(problem, penalty)
+    objective, best = problem.design.objective(penalty), optimum.theta
+    free = objective.terms[0].any(axis=1)
+    free[:2] |= free.sum() < 2  # a plane needs two directions
+    curvatures, axes = np.linalg.eigh(hessian_at(objective, best)[0][np.ix_(free, free)])
+    directions = np.zeros((2, *best.shape))
+    directions[:, 0, free] = axes.T[[0, -1]]
+    # Signed so that the start, at zero, is to the lower left.
+    plane = Plane(best, directions * np.where(directions @ best[0] < 0, -1, 1)[..., None])
+    lane = _descent(objective, STEPS, np.zeros_like(best), tol, float(objective.value(best[None])[0]))
+    half = 1.25 * float(np.abs(plane.project(lane.run.path)).max()) or 1.0
+    spans = (-half, half), (-half, half)
+    names = "flattest direction", "steepest direction"
+    values = values_over(objective, plane, spans, size=61)
+    surface = Surface(plane, spans, values, np.zeros(2), names, free.sum() == 2, None, 0)
+    singular = curvatures[0] <= 1e-15 * curvatures[-1]
+    return Valley(surface, np.inf if singular else float(curvatures[-1] / curvatures[0]), lane, separated)
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """One loss along the line θ = t · a good model, and its descent from the wrong end of that line."""
+
+    places: Floats  # t
+    values: Floats
+    lane: Lane
+
+    def excess(self, first: int, last: int) -> float:
+        """How far the loss rises above its chord between two places. A convex loss never does."""
+        chord = np.linspace(self.values[first], self.values[last], last - first + 1)
+        return float((self.values[first : last + 1] - chord).max())
+
+    @property
+    def chord(self) -> tuple[int, int]:
+        """From the start to the lowest place."""
+        return 0, max(2, int(self.values.argmin()))
+
+
+def loss_profiles(problem: Problem, wrongness: float) -> list[Profile]:
+    """Cross-entropy and squared error, unpenalized. At the start, the median |z| is `wrongness`."""
+    good = exact_optimum(problem, Penalty()).theta
+    reach = wrongness / max(float(np.median(np.abs(problem.on_training(good).z))), 1e-3)
+    places = np.linspace(-reach, max(2.0, reach / 2), 181)
+
+    def profile(objective: Objective) -> Profile:
+        return Profile(
+            places, objective.values_at(places[:, None, None] * good), _descent(objective, STEPS, -reach * good)
+        )
+
+    return each(profile, [replace(problem.design.unpenalized, loss=loss) for loss in (SIGMOID_LOSS, SQUARED_LOSS)])
+
+
+@dataclass(frozen=True, eq=False)
+class Growth:
+    lanes: list[Lane]  # without the penalty, and with it
+    separated: bool
+    penalized_norm: float  # ‖w‖ at the penalized optimum
+
+    @property
+    def norms(self) -> list[Floats]:
+        return [np.linalg.norm(lane.run.path[:, 0, 1:], axis=1) for lane in self.lanes]
+
+
+def growth(problem: Problem, penalty: Penalty) -> Growth:
+    objectives = [problem.design.unpenalized, problem.design.objective(penalty)]
+    start = np.zeros(objectives[0].shape)
+    return Growth(
+        each(lambda objective: _descent(objective, LONG_STEPS, start), objectives),
+        exact_optimum(problem, Penalty("none")).status == Status.SEPARATED,
+        float(np.linalg.norm(exact_optimum(problem, penalty).theta[0, 1:])),
+    )

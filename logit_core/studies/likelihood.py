@@ -1,0 +1,50 @@
+"""From the likelihood to the log loss, row by row, beside two other losses.
+
+A row's margin is the log odds that the model gives its true class: z for class 1, and −z for class 0.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from logit_core.arrays import Floats, Ints, chunks
+from logit_core.losses import SIGMOID_LOSS, SQUARED_LOSS
+from logit_core.solvers.run import Run
+from logit_core.studies.problem import Problem
+
+MOST_ROWS = 250  # drawn
+
+MARGIN_LOSSES: dict[str, Callable[[Floats], Floats]] = {
+    "log loss": lambda margin: SIGMOID_LOSS.value(margin, np.ones(1)),
+    "squared error": lambda margin: SQUARED_LOSS.value(margin, np.ones(1)),
+    "0–1 loss": lambda margin: (margin < 0).astype(float),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class RowLosses:
+    """The first axis of each array is the steps."""
+
+    y: Ints  # of the drawn rows, which are the first training rows
+    margins: Floats  # of the drawn rows
+    losses: dict[str, Floats]  # of the drawn rows
+    means: dict[str, Floats]  # over all training rows
+    log10_likelihood: Floats
+
+
+def row_losses(problem: Problem, run: Run, steps: tuple[float, ...], threshold: float) -> RowLosses:
+    """The 0–1 loss counts the model's real mistakes, which a threshold or a third class can move from margin 0."""
+    thetas, rows = run.at(np.array(steps, int)), len(problem.split.train)
+    margins, drawn, means = [], [], []
+    for part in chunks(len(thetas), rows * max(problem.coding.scores, problem.coding.classes)):
+        scored = problem.on_training(thetas[part], threshold)
+        odds, y = scored.log_odds, scored.y
+        margin = odds[:, 0] * (2 * y - 1) if problem.coding.classes == 2 else odds[:, y, np.arange(rows)]
+        losses = np.array([scored.row_losses, MARGIN_LOSSES["squared error"](margin), scored.predicted != y])
+        margins.append(margin[:, :MOST_ROWS].astype(np.float32))
+        drawn.append(losses[..., :MOST_ROWS].astype(np.float32))
+        means.append(losses.mean(axis=-1))
+    each, mean = (dict(zip(MARGIN_LOSSES, np.concatenate(parts, axis=1), strict=True)) for parts in (drawn, means))
+    y = problem.dataset.y[problem.split.train[:MOST_ROWS]]
+    return RowLosses(y, np.concatenate(margins), each, mean, -rows * mean["log loss"] / np.log(10))

@@ -1,0 +1,113 @@
+"""Several optimizers from one start, on one clock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logit_core.arrays import Floats, Ints
+from logit_core.limits import MAX_PATH_CELLS
+from logit_core.models.fit import gradient_norms
+from logit_core.objective import Objective
+from logit_core.settings.model import Penalty, Training
+from logit_core.settings.structured import Racer
+from logit_core.solvers.run import Run, Status
+from logit_core.solvers.train import train, with_separation
+from logit_core.studies.problem import Problem
+from logit_core.studies.sweeps import frame_budget, step_marks
+from logit_core.studies.window import Grid, Polynomials, Window, class_field
+
+MOST_RECORDED = 500
+MOST_STOPS = 150
+SMALLEST_GAP = 1e-12  # below this, rounding and the optimum's own tolerance take over
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    """One run, with an entry in each array for each recorded step."""
+
+    training: Training
+    run: Run
+    batch_rows: int
+    steps_per_pass: int
+    values: Floats  # J
+    gaps: Floats  # J less the lowest J there is
+    gradient_norms: Floats
+
+    def times(self, clock: str) -> Floats:
+        return self.run.steps / (self.steps_per_pass if clock == "passes" else 1)
+
+    def reached(self, times: Floats, clock: str) -> Ints:
+        """The last recorded step at each time, as an index."""
+        return self.times(clock).searchsorted(times + 1e-9, side="right") - 1
+
+
+def race_runs(objective: Objective, trainings: Sequence[Training]) -> list[Run]:
+    most = min(MOST_RECORDED, MAX_PATH_CELLS // (len(trainings) * int(np.prod(objective.shape))))
+    return train(objective, trainings, step_marks(trainings[0].max_steps, max(most, 10)))
+
+
+def race(problem: Problem, penalty: Penalty, shared: Training, racers: tuple[Racer, ...], optimum: Run) -> list[Lane]:
+    """`shared` gives the start, the step limit, the tolerance and the order of the rows."""
+    objective = problem.design.objective(penalty)
+    trainings = [replace(shared, **racer._asdict()) for racer in racers]
+    runs = with_separation(objective, race_runs(objective, trainings), optimum.theta)
+    runs = [replace(run, path=problem.design.reported(run.path, penalty)) for run in runs]
+    lowest = float(objective.value(optimum.theta[None])[0])
+    return [lane_of(objective, training, run, lowest) for training, run in zip(trainings, runs, strict=True)]
+
+
+def lane_of(objective: Objective, training: Training, run: Run, lowest: float = 0.0) -> Lane:
+    values, rows = objective.values_at(run.path), training.batch_rows(objective.rows)
+    gaps, norms = np.maximum([values - lowest, gradient_norms(objective, run.path)], SMALLEST_GAP)
+    return Lane(training, run, rows, -(-objective.rows // rows), values, gaps, norms)
+
+
+def clock_stops(problem: Problem, lanes: Sequence[Lane], clock: str) -> Floats:
+    """Times from 0 to the end of the longest run, closer together early on."""
+    last = max(float(lane.times(clock)[-1]) for lane in lanes)
+    most = min(MOST_STOPS, frame_budget(problem))
+    stops = step_marks(int(np.ceil(last)), most).astype(float)
+    if clock == "passes" and max(lane.steps_per_pass for lane in lanes) > 1:
+        stops = np.union1d(stops, np.arange(1, 10 * min(3, stops[-1])) / 10)
+    return stops
+
+
+def boundaries(
+    problem: Problem, window: Window, lanes: Sequence[Lane], stops: Floats, clock: str
+) -> list[Polynomials | Grid]:
+    expansion, frames = problem.design.expansion, len(stops) * len(lanes)
+    thetas = (lane.run.path[lane.reached(stops, clock)] for lane in lanes)
+    return [class_field(window, expansion, problem.coding, theta, frames) for theta in thetas]
+
+
+def winner(lanes: Sequence[Lane], clock: str) -> Lane | None:
+    """The first to meet the tolerance."""
+    finished = [lane for lane in lanes if lane.run.status == Status.CONVERGED]
+    return min(finished, key=lambda lane: lane.times(clock)[-1], default=None)
+
+
+@dataclass(frozen=True, eq=False)
+class RateStudy:
+    """What the learning rate is up against, and J where each run ended."""
+
+    values: Floats
+    lowest: float
+    smoothness: float  # L, the largest curvature anywhere
+    curvature: float  # the largest at the optimum; zero if there is no optimum
+
+
+def rate_study(problem: Problem, penalty: Penalty, runs: tuple[Run, ...], optimum: Run) -> RateStudy:
+    objective = problem.design.objective(penalty)
+    *values, lowest = objective.values_at(np.array([run.theta for run in (*runs, optimum)]))
+    has_curvature = optimum.status == Status.CONVERGED and optimum.theta.size <= 700
+    curvature = np.linalg.eigvalsh(hessian_at(objective, optimum.theta)).max() if has_curvature else 0
+    return RateStudy(np.array(values), float(lowest), smoothness_of(objective), float(curvature))
+
+
+def smoothness_of(objective: Objective) -> float:
+    return max(float(objective.smoothness()[0]), 1e-12)
+
+
+def hessian_at(objective: Objective, theta: Floats) -> Floats:
+    return objective.hessian(objective.loss.slope(objective.scores(theta[None]), objective.targets))

@@ -1,0 +1,204 @@
+"""One model judged on the validation rows: scores at every threshold, curves, calibration and mistakes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import bdtr
+
+from logit_core import metrics
+from logit_core.arrays import Floats, Ints, spread
+from logit_core.coding import coding_for
+from logit_core.metrics import Scored, ratio
+from logit_core.solvers.run import Run
+from logit_core.studies.inference import Z_95
+from logit_core.studies.problem import Problem
+
+HISTOGRAM_BINS = 25
+CALIBRATION_BINS = 10
+CURVE_POINTS = 300
+
+OF_PREDICTIONS: dict[str, Callable[[Scored], Floats]] = {
+    "Accuracy": metrics.accuracy,
+    "Balanced accuracy": metrics.balanced_accuracy,
+    "Precision": metrics.precision,
+    "Recall": metrics.recall,
+    "Specificity": metrics.specificity,
+    "F1": metrics.f1,
+}
+OF_PROBABILITIES: dict[str, Callable[[Scored], Floats]] = {
+    "AUC": metrics.auc,
+    "Average precision": metrics.average_precision,
+    "Log loss": metrics.log_loss,
+    "Brier score": metrics.brier,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    thresholds: Floats
+    scores: dict[str, Floats]  # one per threshold, or one for all
+    baseline: dict[str, float]
+    majority: int  # the class that the baseline always predicts
+    confusion: Ints  # (thresholds, true class, predicted class)
+    judged: Ints  # the classes that have curves
+    by_class: dict[str, Floats]  # (thresholds or 1, judged classes)
+    recall_precision: Floats  # (2, judged classes, points)
+    histograms: Ints  # of a judged class's probability: (judged classes, other rows and its own, bins)
+
+    @property
+    def rows(self) -> int:
+        return int(self.confusion[0].sum())
+
+    @property
+    def commonest_error(self) -> tuple[int, int, int]:
+        """Its true class, its predicted class and its count."""
+        errors = self.confusion[0] * (1 - np.eye(len(self.confusion[0]), dtype=int))
+        return *divmod(int(errors.argmax()), len(errors)), int(errors.max())
+
+    @property
+    def prevalence(self) -> Floats:
+        return self.confusion[0].sum(axis=1)[self.judged] / self.rows
+
+
+def majority_baseline(problem: Problem) -> Scored:
+    """A model that ignores the features: its probabilities are the training rows' class shares."""
+    data, split = problem.dataset, problem.split
+    logs = np.log(np.maximum(np.bincount(data.y[split.train], minlength=data.classes), 1e-9))
+    z = np.diff(logs) if data.classes == 2 else logs
+    return Scored(coding_for(data.classes), np.tile(z[:, None], len(split.validation)), data.y[split.validation])
+
+
+def report_on(problem: Problem, run: Run, step: int, thresholds: tuple[float, ...]) -> Report:
+    scored, baseline = problem.on_validation(run.at(step)[None], np.array(thresholds)), majority_baseline(problem)
+    measures, judged = OF_PREDICTIONS | OF_PROBABILITIES, scored.judged_classes
+    false_rates, recalls = metrics.operating_points(scored)
+    by_class = {
+        "Precision": metrics.class_precisions(scored)[:, judged],
+        "Recall": recalls,
+        "Specificity": 1 - false_rates,
+        "F1": metrics.class_f1s(scored)[:, judged],
+        "AUC": metrics.class_aucs(scored),
+    }
+    curve = np.array(scored.recall_precision)[:, 0]
+    histograms = [
+        [np.histogram(p[own == side], HISTOGRAM_BINS, (0, 1))[0] for side in (False, True)]
+        for p, own in zip(scored.probabilities[0], scored.belongs, strict=True)
+    ]
+    return Report(
+        np.array(thresholds),
+        {name: measure(scored) for name, measure in measures.items()},
+        {name: float(measure(baseline)) for name, measure in measures.items()},
+        int(baseline.predicted[0]),
+        scored.confusion,
+        judged,
+        by_class,
+        curve[..., spread(curve.shape[-1], CURVE_POINTS)],
+        np.array(histograms),
+    )
+
+
+def criteria(report: Report, false_positive_cost: float, false_negative_cost: float) -> dict[str, Floats]:
+    """What a threshold can be chosen by, at each threshold. The cost is a share of the worst possible."""
+    counts = report.confusion
+    prices = np.array([[0, false_positive_cost], [false_negative_cost, 0]])
+    worst = counts[0].sum(axis=1) @ prices.sum(axis=1)
+    return {
+        "youden": report.scores["Recall"] + report.scores["Specificity"] - 1,
+        "f1": report.scores["F1"],
+        "cost": (counts * prices).sum(axis=(1, 2)) / worst,
+    }
+
+
+def suggestions(curves: dict[str, Floats]) -> dict[str, int]:
+    """The best threshold by each criterion that is defined, as an index. Of equals, the middle one."""
+    best = {}
+    for name, values in curves.items():
+        merit = -values if name == "cost" else values
+        if not np.isnan(merit).all():
+            equals = np.flatnonzero(merit >= np.nanmax(merit) - 1e-12)
+            best[name] = int(equals[len(equals) // 2])
+    return best
+
+
+def cost_threshold(false_positive_cost: float, false_negative_cost: float) -> float:
+    """The cheapest threshold if the probabilities were exact."""
+    return false_positive_cost / (false_positive_cost + false_negative_cost)
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """Each array has shape (judged classes, bins), with NaN for an empty bin."""
+
+    rows: Ints
+    predicted: Floats
+    observed: Floats
+    low: Floats  # Wilson's 95% interval for what was observed
+    high: Floats
+    confidence: float  # the mean probability of the most probable class
+    hit_rate: float  # how often that class is the true one
+    hit_error: float  # the standard error of that rate, were the probabilities exact
+
+    @property
+    def error(self) -> float:
+        """The mean distance from the diagonal, by rows: the expected calibration error."""
+        return float(np.nansum(self.rows * np.abs(self.predicted - self.observed)) / self.rows.sum())
+
+
+def calibration(problem: Problem, run: Run, step: int) -> Calibration:
+    scored = problem.on_validation(run.at(step))
+    bins = np.linspace(0, 1, CALIBRATION_BINS + 1)[1:-1].searchsorted(scored.probabilities)
+
+    def totals(values: np.ndarray) -> np.ndarray:
+        return np.array([np.bincount(at, own, CALIBRATION_BINS) for at, own in zip(bins, values, strict=True)])
+
+    rows = totals(np.ones(bins.shape)).astype(int)
+    observed, pull = ratio(totals(scored.belongs), rows), ratio(np.array(Z_95**2), rows)
+    middle = (observed + pull / 2) / (1 + pull)
+    half = np.sqrt(pull * observed * (1 - observed) + pull**2 / 4) / (1 + pull)
+    top = np.exp(scored.log_probabilities.max(axis=0))
+    hit_rate = float((scored.log_probabilities.argmax(axis=0) == scored.y).mean())
+    hit_error = float(np.sqrt((top * (1 - top)).sum()) / len(top))
+    predicted = ratio(totals(scored.probabilities), rows)
+    return Calibration(rows, predicted, observed, middle - half, middle + half, float(top.mean()), hit_rate, hit_error)
+
+
+@dataclass(frozen=True, eq=False)
+class Mistakes:
+    """The validation rows predicted wrong, the largest loss first."""
+
+    rows: Ints  # of the data set
+    predicted: Ints
+    losses: Floats
+    total_loss: float  # of all validation rows
+
+    @property
+    def probabilities(self) -> Floats:
+        """Given to the true class."""
+        return np.exp(-self.losses)
+
+    def table(self, problem: Problem) -> pd.DataFrame:
+        data = problem.dataset
+        names = np.array(data.class_names)
+        facts = {
+            "row": self.rows + 1,
+            "true class": names[data.y[self.rows]],
+            "predicted class": names[self.predicted],
+            "probability of the true class": self.probabilities,
+            "loss": self.losses,
+        }
+        return pd.concat([pd.DataFrame(facts), pd.DataFrame(data.X[self.rows], columns=data.feature_names)], axis=1)
+
+
+def mistakes(problem: Problem, run: Run, step: int, threshold: float) -> Mistakes:
+    scored = problem.on_validation(run.at(step), threshold)
+    losses, wrong = scored.row_losses, np.flatnonzero(scored.predicted != scored.y)
+    wrong = wrong[np.argsort(-losses[wrong], kind="stable")]
+    return Mistakes(problem.split.validation[wrong], scored.predicted[wrong], losses[wrong], float(losses.sum()))
+
+
+def disagreement(first: Mistakes, second: Mistakes) -> tuple[int, int, float]:
+    """The rows that only the first model gets right, those that only the second does, and McNemar's exact p."""
+    wins, losses = len(np.setdiff1d(second.rows, first.rows)), len(np.setdiff1d(first.rows, second.rows))
+    return wins, losses, min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))

@@ -1,0 +1,73 @@
+"""Whether the probabilities mean what they say."""
+
+from dataclasses import replace
+
+from logit_core.studies.reading import Reading
+from logit_core.studies.report import OF_PROBABILITIES, Calibration, calibration
+from logit_core.wording import decimals, percent
+from logit_ui.board import Board
+from logit_ui.cache import cached
+from logit_ui.charts.judging import calibration_panel, histogram_panel, moving
+from logit_ui.charts.marks import Table
+from logit_ui.charts.panel import Panel
+from logit_ui.footer import Experiment
+from logit_ui.lab import Lab
+from logit_ui.views.evaluation.common import beside_baseline, report_of
+from logit_ui.views.explaining import Maths, focus, focus_pickers, formulas, tex
+
+NOTICEABLE = 0.02  # between confidence and the rate of being right
+
+_MANY_ROWS = {"evaluation_view": "calibration", "noise": 0.45, "rows": 3000, "optimizer": "newton"}
+EXPERIMENTS = (
+    Experiment(
+        "Make it timid",
+        "A strong penalty pulls the probabilities toward ½, so the model is right more often than it claims.",
+        {**_MANY_ROWS, "alpha": 1.0},
+    ),
+    Experiment(
+        "Make it brash",
+        "Degree 10 with almost no penalty on 120 training rows claims more certainty than it has.",
+        {**_MANY_ROWS, "rows": 200, "degree": 10, "alpha": 1e-6},
+    ),
+    Experiment(
+        "Make it honest", "With 1,800 training rows and a light penalty, the curve follows the diagonal.", _MANY_ROWS
+    ),
+)
+
+
+def draw(lab: Lab) -> Maths:
+    data, report, k = lab.dataset, report_of(lab), focus(lab)
+    curve = cached(calibration, lab.problem, lab.run, lab.step)
+    rows = [[name, moving(report.scores[name]), decimals(report.baseline[name])] for name in OF_PROBABILITIES]
+    rows.append(["Calibration error", decimals(curve.error), ""])
+    note = "The baseline gives every row the classes' shares in training. For the last three, lower is better."
+    panel = calibration_panel(data, curve, report.judged.tolist(), k)
+    Board("calibration", ["calibration histogram", "calibration scores"], columns="1.3fr 1fr").send(
+        {
+            "calibration": replace(panel, pickers=focus_pickers(lab)),
+            "histogram": histogram_panel(data, report, k),
+            "scores": Panel("Scores that need no threshold", marks=[Table(["", "Model", "Baseline"], rows)], note=note),
+        },
+        stats=beside_baseline(lab, report, "Log loss", "Brier score"),
+        reading=_read(curve),
+    )
+    squares = r"(p_i - y_i)^2" if data.classes == 2 else r"\sum_k (p_{ik} - y_{ik})^2"
+    return formulas(
+        (
+            "Both scores are lowest, on average, for the **true probabilities**. Log loss punishes a sure mistake far harder.",
+            rf"\text{{log loss}} = -\frac1n \sum_i \log p(y_i \mid x_i) = {tex(report.scores['Log loss'][0], 3)}, \qquad"
+            rf"\text{{Brier}} = \frac1n \sum_i {squares} = {tex(report.scores['Brier score'][0], 3)}",
+        ),
+        (
+            "The **calibration error** is the bins' mean distance from the diagonal. Few rows inflate it.",
+            rf"\sum_b \frac{{n_b}}{{n}}\,|\bar p_b - \bar y_b| = {tex(curve.error, 3)}",
+        ),
+    )
+
+
+def _read(curve: Calibration) -> Reading:
+    text = f"It gives its likeliest class {percent(curve.confidence)} on average, and that class is right {percent(curve.hit_rate)} of the time."
+    excess = curve.confidence - curve.hit_rate
+    if abs(excess) <= max(NOTICEABLE, 2 * curve.hit_error):
+        return Reading("As sure as it should be", text, "good")
+    return Reading("Overconfident" if excess > 0 else "Underconfident", text, "warning")

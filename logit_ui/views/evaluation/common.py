@@ -1,0 +1,33 @@
+"""The shared model's report, and the headline that keeps the baseline in view."""
+
+from logit_core.studies.report import Mistakes, Report, mistakes, report_on
+from logit_core.wording import decimals, percent
+from logit_ui.cache import cached
+from logit_ui.charts.boundary import class_label
+from logit_ui.charts.headline import stat
+from logit_ui.charts.panel import Stat
+from logit_ui.lab import Lab
+
+
+def report_of(lab: Lab, thresholds: tuple[float, ...] = ()) -> Report:
+    return cached(report_on, lab.problem, lab.run, lab.step, thresholds or (lab.settings.view.threshold,))
+
+
+def mistakes_of(lab: Lab) -> Mistakes:
+    return cached(mistakes, lab.problem, lab.run, lab.step, lab.settings.view.threshold)
+
+
+def beside_baseline(lab: Lab, report: Report, *more: str) -> list[Stat]:
+    always = (
+        f"The accuracy of always predicting {class_label(lab.dataset, report.majority)}, the commonest in training."
+    )
+    return [
+        stat(
+            "Validation accuracy", report.scores["Accuracy"], percent, "The share of validation rows predicted right."
+        ),
+        Stat("Majority baseline", percent(report.baseline["Accuracy"]), always),
+        *(
+            stat(name, report.scores[name], decimals, f"The baseline's is {decimals(report.baseline[name])}.")
+            for name in more
+        ),
+    ]

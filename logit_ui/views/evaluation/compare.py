@@ -1,0 +1,106 @@
+"""A pinned model beside the current one, on the same validation rows."""
+
+import streamlit as st
+
+from logit_core.errors import InputError
+from logit_core.settings.structured import MODEL_KINDS
+from logit_core.settings.table import SETTINGS
+from logit_core.studies.reading import Reading
+from logit_core.studies.report import disagreement
+from logit_core.wording import counted, decimals, number
+from logit_ui.board import Board
+from logit_ui.charts.boundary import boundary_panel
+from logit_ui.charts.judging import side_by_side_roc
+from logit_ui.charts.marks import Table
+from logit_ui.charts.panel import Panel
+from logit_ui.charts.theme import GREEN, VALIDATION
+from logit_ui.footer import Experiment
+from logit_ui.lab import Lab
+from logit_ui.messages import aside
+from logit_ui.views.evaluation.common import beside_baseline, mistakes_of, report_of
+from logit_ui.views.explaining import Maths, formulas, offer, tex
+
+SIGNIFICANT = 0.05
+
+EXPERIMENTS = (
+    Experiment(
+        "A real difference",
+        "Degree 3 against a pinned straight line, on 200 validation rows: the gain is too large for chance.",
+        {"evaluation_view": "compare", "rows": 1000, "pinned": (("degree", 1),)},
+    ),
+    Experiment(
+        "A difference of luck",
+        "Degree 5 against a pinned degree 3, on 60 validation rows: too few differ to call either better.",
+        {"evaluation_view": "compare", "degree": 5, "pinned": (("degree", 3),)},
+    ),
+)
+
+
+def draw(lab: Lab) -> Maths:
+    pin = lab.settings.explaining.pinned
+    old = lab.but(**{name: SETTINGS[name].default for name in MODEL_KINDS} | dict(pin))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        current = tuple((name, lab.settings[name]) for name in MODEL_KINDS)
+        offer(
+            "Pin this model", {"pinned": current}, type="primary", icon=":material/keep:", help=SETTINGS["pinned"].help
+        )
+        offer("Unpin", {"pinned": ()}, disabled=not pin)
+        aside(_differences(old, lab) if pin else "")
+    obstacle = "" if pin else "Pin this model, then change any setting in the sidebar."
+    models = {"current": (lab, report_of(lab), VALIDATION)}
+    if pin:
+        try:
+            models = {"pinned": (old, report_of(old), GREEN), **models}
+        except InputError as error:
+            obstacle = f"The pinned model does not suit this data. {error}"
+
+    report, data = models["current"][1], lab.dataset
+    rows = [
+        [name, *(decimals(own.scores[name][0]) for _, own, _ in models.values()), decimals(baseline)]
+        for name, baseline in report.baseline.items()
+    ]
+    header = ["", *map(str.capitalize, models), "Baseline"]
+    panels = {
+        "pinned": Panel("Pinned", message=obstacle),
+        **{
+            name: boundary_panel(data, lab.window, own.frames, name.capitalize(), 0.7)
+            for name, (own, _, _) in models.items()
+        },
+        "scores": Panel("On validation rows", marks=[Table(header, rows)]),
+        "roc": side_by_side_roc(
+            [(name, own.frames.roc[0], color) for name, (own, _, color) in models.items()], data.classes
+        ),
+    }
+    wins, losses, p = disagreement(mistakes_of(lab), mistakes_of(lab if obstacle else old))
+    Board("compare", ["pinned current scores", "pinned current roc"]).send(
+        panels,
+        stats=beside_baseline(lab, report),
+        reading=Reading("Nothing to compare", obstacle, "neutral") if obstacle else _read(wins, losses, p),
+    )
+    return formulas(
+        (
+            "Only rows that one model gets right and the other wrong tell them apart. Between equal models each such "
+            "row is a coin toss: **McNemar's test**.",
+            rf"p = \min\big(1,\ 2\,P[\operatorname{{Binomial}}({wins + losses}, \tfrac12) \le {min(wins, losses)}]\big) = {tex(p, 2)}",
+        )
+    )
+
+
+def _differences(old: Lab, new: Lab) -> str:
+    changes = [
+        f"{SETTINGS[name].label}: "
+        + ("moved" if name == "start" else f"{kind.text(old.settings[name])} → {kind.text(new.settings[name])}")
+        for name, kind in MODEL_KINDS.items()
+        if old.settings[name] != new.settings[name]
+    ]
+    return "; ".join(changes) or "The two are the same so far: change a setting in the sidebar."
+
+
+def _read(wins: int, losses: int, p: float) -> Reading:
+    if not wins + losses:
+        return Reading("No difference", "Both models get the same validation rows right.", "neutral")
+    text = f"Only the current model is right on {counted(wins, 'row')}, and only the pinned one on {losses:,} (p = {number(p, 2)})."
+    if p >= SIGNIFICANT:
+        return Reading("Too close to call", text, "neutral")
+    better = wins > losses
+    return Reading(f"The {'current' if better else 'pinned'} model is better", text, "good" if better else "warning")

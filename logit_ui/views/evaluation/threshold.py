@@ -1,0 +1,148 @@
+"""Every score that depends on the threshold, moving with it."""
+
+import streamlit as st
+
+from logit_core.studies.reading import Reading
+from logit_core.studies.report import Report, cost_threshold, criteria, suggestions
+from logit_core.wording import counted, quoted
+from logit_ui.board import Board
+from logit_ui.charts.confusion import confusion_panel
+from logit_ui.charts.judging import classes_panel, criteria_panel, histogram_panel, precision_recall_panel, scores_panel
+from logit_ui.charts.marks import per_frame
+from logit_ui.charts.roc import roc_panel
+from logit_ui.charts.validation import nearest
+from logit_ui.controls import control
+from logit_ui.footer import Experiment
+from logit_ui.lab import Lab
+from logit_ui.scrubbing import Scrubbing
+from logit_ui.views.evaluation.common import beside_baseline, report_of
+from logit_ui.views.explaining import Maths, formulas, offer, tex
+
+_SUGGESTIONS = {
+    "cost": ("Cheapest", "The lowest total cost on the validation rows."),
+    "youden": ("Youden", "The highest recall + specificity − 1 on the validation rows."),
+    "f1": ("Best F1", "The highest F1 on the validation rows."),
+}
+
+EXPERIMENTS = (
+    Experiment(
+        "Be fooled by accuracy",
+        "With 5% positives, accuracy is over 90% while most positives are missed. Lower τ to find them.",
+        {"evaluation_view": "threshold", "rows": 2000, "noise": 0.7, "balance": 0.05},
+    ),
+    Experiment(
+        "Price a lost email",
+        "When blocking a real email costs 10 times as much as letting spam through, the cheapest τ is above 0.7.",
+        {"evaluation_view": "threshold", "dataset": "spam", "optimizer": "newton", "false_positive_cost": 10.0},
+    ),
+)
+
+
+def draw(lab: Lab) -> Maths:
+    return _two_classes(lab) if lab.dataset.classes == 2 else _more_classes(lab)
+
+
+def _two_classes(lab: Lab) -> Maths:
+    scrubbing, data, settings = Scrubbing(lab, "threshold"), lab.dataset, lab.settings.explaining
+    thresholds, scrub, costs = (
+        scrubbing.values,
+        scrubbing.scrub,
+        (settings.false_positive_cost, settings.false_negative_cost),
+    )
+    report = report_of(lab, thresholds)
+    curves = criteria(report, *costs)
+    best = suggestions(curves)
+    columns = st.columns(5, vertical_alignment="bottom")
+    for column, name in zip(columns, ("false_positive_cost", "false_negative_cost"), strict=False):
+        with column:
+            control(name, typed=True)
+    for column, (name, (label, meaning)) in zip(columns[2:], _SUGGESTIONS.items(), strict=True):
+        with column:
+            if name in best:
+                at = thresholds[best[name]]
+                offer(f"{label}: τ = {at:.2f}", {"threshold": at}, help=meaning, width="stretch", key=f"suggest:{name}")
+            else:
+                st.button(f"{label}: undefined", disabled=True, help="A class has no validation rows.", width="stretch")
+
+    def adopt(at: float, _: float) -> dict[str, float]:
+        return {"threshold": nearest(thresholds, at, log=False)}
+
+    clicks = {"on_click": adopt, "hint": "Click to put τ here"}
+    Board("threshold", ["histogram roc precision", "criteria confusion scores"], columns="1.15fr 1fr 1fr").send(
+        {
+            "histogram": histogram_panel(data, report, 1, **clicks),
+            "roc": roc_panel(scrubbing.sweep.frames, data.class_names),
+            "precision": precision_recall_panel(data, report),
+            "criteria": criteria_panel(report, curves, best, **clicks),
+            "confusion": confusion_panel(report.confusion, data.class_names),
+            "scores": scores_panel(data, report),
+        },
+        scrub=scrub,
+        stats=beside_baseline(lab, report, "Log loss", "Brier score"),
+        reading=per_frame([_read(report, frame) for frame in range(len(thresholds))]),
+    )
+    (tn, fp), (fn, tp) = report.confusion[scrub.index].tolist()
+    now = {name: tex(values[scrub.index % len(values)], 3) for name, values in report.scores.items()}
+    return formulas(
+        (
+            "**Precision** is how many alarms are real, **recall** how many positives are found, and **specificity** "
+            "how many negatives are left alone.",
+            rf"\text{{precision}} = \frac{{{tp}}}{{{tp} + {fp}}} = {now['Precision']}, \quad"
+            rf"\text{{recall}} = \frac{{{tp}}}{{{tp} + {fn}}} = {now['Recall']}, \quad"
+            rf"\text{{specificity}} = \frac{{{tn}}}{{{tn} + {fp}}} = {now['Specificity']}",
+        ),
+        (
+            "**F1** is the harmonic mean of precision and recall. **Balanced accuracy** is the mean of recall and specificity.",
+            rf"F_1 = \frac{{2 \cdot {tp}}}{{2 \cdot {tp} + {fp} + {fn}}} = {now['F1']}, \quad"
+            rf"\text{{balanced accuracy}} = {now['Balanced accuracy']}",
+        ),
+        (
+            "If the probabilities were exact, the **cheapest threshold** would follow from the costs alone.",
+            rf"\tau^* = \frac{{c_{{FP}}}}{{c_{{FP}} + c_{{FN}}}} = {tex(cost_threshold(*costs), 3)}",
+        ),
+    )
+
+
+def _more_classes(lab: Lab) -> Maths:
+    data, report = lab.dataset, report_of(lab)
+    counts = report.confusion[0]
+    true, predicted, count = report.commonest_error
+    names = data.class_names
+    worst = f"The commonest error takes {quoted(names[true])} for {quoted(names[predicted])}: {counted(count, 'row')}."
+    text = f"{worst if count else 'Every validation row is right.'} The likeliest class is predicted: no threshold applies."
+    Board("classes", ["confusion roc precision", "confusion scores classes"], columns="1.3fr 1fr 1fr").send(
+        {
+            "confusion": confusion_panel(report.confusion, names),
+            "roc": roc_panel(lab.frames, names),
+            "precision": precision_recall_panel(data, report),
+            "scores": scores_panel(data, report),
+            "classes": classes_panel(data, report),
+        },
+        stats=beside_baseline(lab, report, "Log loss", "Brier score"),
+        reading=_verdict(report, 0, text),
+    )
+    return formulas(
+        (
+            "Right predictions lie on the **diagonal** of the matrix C. A class's recall divides its entry there by its "
+            "row, and its precision by its column.",
+            rf"\text{{accuracy}} = \frac{{{counts.trace()}}}{{{counts.sum()}}}, \quad"
+            r"\text{recall}_k = \frac{C_{kk}}{\sum_j C_{kj}}, \quad \text{precision}_k = \frac{C_{kk}}{\sum_j C_{jk}}",
+        )
+    )
+
+
+def _read(report: Report, frame: int) -> Reading:
+    (_, false), (missed, found) = report.confusion[frame].tolist()
+    text = (
+        f"At τ = {report.thresholds[frame]:.2f} it finds {found:,} of {counted(found + missed, 'positive')}, "
+        f"with {counted(false, 'false alarm')}."
+    )
+    if missed > found:
+        return Reading("Most positives are missed", text, "warning")
+    return _verdict(report, frame, text)
+
+
+def _verdict(report: Report, frame: int, text: str) -> Reading:
+    if report.scores["Accuracy"][frame] > report.baseline["Accuracy"]:
+        return Reading("Beats the baseline", text, "good")
+    return Reading("No more accurate than the baseline", text, "warning")

@@ -1,0 +1,88 @@
+"""Cross-entropy beside squared error, from a start that is sure and wrong."""
+
+import streamlit as st
+
+from logit_core.studies.contrasts import STEPS, loss_profiles
+from logit_core.studies.reading import Reading
+from logit_core.wording import percent
+from logit_ui.board import Board
+from logit_ui.cache import cached
+from logit_ui.charts.boundary import boundary_panel
+from logit_ui.charts.gradients import profile_panel
+from logit_ui.charts.headline import stat
+from logit_ui.charts.lanes import curves_panel, log_axis
+from logit_ui.charts.panel import Axis
+from logit_ui.charts.theme import SERIES
+from logit_ui.controls import control
+from logit_ui.footer import Experiment
+from logit_ui.lab import Lab
+from logit_ui.scrubbing import timeline
+from logit_ui.views.explaining import Maths, focus_pickers, formulas, tex
+from logit_ui.views.optimizers.sampled import TwoClasses
+
+NAMES = "cross-entropy", "squared error"
+BEHIND = 0.15  # in accuracy, which counts as a stall
+
+_BLOBS = {"optimizers_view": "convexity", "dataset": "blobs", "degree": 1}
+EXPERIMENTS = (
+    Experiment(
+        "Stall squared error",
+        "From a sure and wrong start, cross-entropy gets over 90% right. Squared error is stuck under 10%.",
+        {**_BLOBS, "wrong_start": 50.0},
+    ),
+    Experiment(
+        "Start nearer",
+        "From a mildly wrong start both losses get over 90% right. Only cross-entropy does so from anywhere.",
+        {**_BLOBS, "wrong_start": 1.0},
+    ),
+)
+
+
+def draw(whole: Lab) -> Maths:
+    with st.columns([2, 3])[0]:
+        control("wrong_start")
+    lab = TwoClasses(whole.settings.change(standardize=True))
+    profiles = cached(loss_profiles, lab.problem, whole.settings.explaining.wrong_start)
+    lanes, chord = [profile.lane for profile in profiles], profiles[1].chord
+    frames = [lab.frames_along(lane, STEPS) for lane in lanes]
+    right = [own.training_accuracy[STEPS.searchsorted(lane.run.steps)] for own, lane in zip(frames, lanes, strict=True)]
+    norms, data = [lane.gradient_norms for lane in lanes], lab.split.dataset
+    share = Axis("training rows right", (-0.03, 1.03), format=".0%", room=6)
+    panels = {
+        "accuracy": curves_panel("Accuracy", share, lanes, right, STEPS, NAMES, pickers=focus_pickers(whole)),
+        "norm": curves_panel(
+            "Gradient norm", log_axis("‖∇‖", norms), lanes, norms, STEPS, note=f"Standardized, no penalty.{lab.note}"
+        ),
+    }
+    for side, area in enumerate(("entropy", "squared")):
+        panels[area] = profile_panel(NAMES[side].capitalize(), profiles[side], chord, SERIES[side])
+        panels[f"by-{area}"] = boundary_panel(data, lab.window, frames[side], f"By {NAMES[side]}", 0.6)
+    ends = f"cross-entropy gets {percent(right[0][-1], 0)} right and squared error {percent(right[1][-1], 0)}"
+    reading = Reading(
+        "No stall from here", f"After {STEPS[-1]} steps, {ends}: try a start that is more wrong.", "neutral"
+    )
+    if right[0][-1] - right[1][-1] > BEHIND:
+        reading = Reading(
+            "Squared error stalls", f"After {STEPS[-1]} steps, {ends}: its plateau has no slope.", "warning"
+        )
+    Board("convexity", ["entropy by-entropy accuracy", "squared by-squared norm"]).send(
+        panels,
+        scrub=timeline(whole, "demo_step", STEPS.tolist()),
+        stats=[
+            stat(f"Right by {name}", own.training_accuracy, percent, "The share of training rows predicted right.")
+            for name, own in zip(NAMES, frames, strict=True)
+        ],
+        reading=reading,
+    )
+    return formulas(
+        (
+            "Squared error's **slope** carries a factor p(1 − p), which vanishes where the model is sure, right or wrong.",
+            r"\frac{\partial}{\partial z}\,\text{cross-entropy} = p - y, \qquad"
+            r"\frac{\partial}{\partial z}\,(p - y)^2 = 2\,(p - y)\,p\,(1 - p)",
+        ),
+        (
+            "A **convex** loss never rises above a chord. Along the drawn one, the most that each does is:",
+            rf"\text{{cross-entropy: }} {tex(round(profiles[0].excess(*chord), 9))}, \qquad"
+            rf"\text{{squared error: }} {tex(profiles[1].excess(*chord))}",
+        ),
+    )

@@ -1,0 +1,180 @@
+"""Up to six runs from one start."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import streamlit as st
+
+from logit_core.arrays import Floats
+from logit_core.optimizers import OPTIMIZERS
+from logit_core.settings.kinds import Choice, Number
+from logit_core.settings.model import Training
+from logit_core.settings.structured import MOST_RACERS, Racer
+from logit_core.settings.table import SETTINGS
+from logit_core.solvers.run import Status
+from logit_core.studies.race import Lane, boundaries, clock_stops, race, winner
+from logit_core.studies.reading import Reading
+from logit_core.studies.surface import start_at
+from logit_core.wording import counted, number
+from logit_ui import state
+from logit_ui.board import Board
+from logit_ui.cache import cached
+from logit_ui.charts.boundary import axis_pickers, field_mark, row_marks, window_panel
+from logit_ui.charts.descent import surface_panel
+from logit_ui.charts.lanes import curves_panel, lane_names, lane_paths, log_axis, results_panel
+from logit_ui.charts.panel import Panel, picker
+from logit_ui.charts.theme import SERIES
+from logit_ui.footer import Experiment
+from logit_ui.lab import Lab
+from logit_ui.scrubbing import timeline
+from logit_ui.views import playground
+from logit_ui.views.explaining import Maths, formulas, mirrored, offer
+from logit_ui.views.optimizers.sampled import Sampled
+
+EXPERIMENTS = (
+    Experiment(
+        "Count passes, not steps",
+        "After one pass over the data, SGD is far ahead of gradient descent. After 300 steps each, it is behind.",
+        {
+            "optimizers_view": "race",
+            "alpha": 0.01,
+            "race_runs": (Racer("gd", 1.0), Racer("sgd", 1.0, 8)),
+            "race_clock": "passes",
+            "race_time": 1.0,
+        },
+    ),
+    Experiment(
+        "Let the noise die down",
+        "At a constant rate SGD keeps jittering. The same run with a decaying rate ends much closer to the optimum.",
+        {
+            "optimizers_view": "race",
+            "alpha": 0.01,
+            "max_steps": 1000,
+            "race_runs": (Racer("sgd", 1.0, 8), Racer("sgd", 1.0, 8, "inverse")),
+        },
+    ),
+    Experiment(
+        "Bring in Newton",
+        "With the curvature to go by, Newton meets the tolerance in under 10 steps. Each of its steps costs far more.",
+        {"optimizers_view": "race", "race_runs": (Racer("momentum", 1.0), Racer("adam", 0.3), Racer("newton", 1.0))},
+    ),
+)
+
+
+def draw(whole: Lab) -> Maths:
+    lab, settings = Sampled(whole.settings), whole.settings.explaining
+    with (fold := st.expander("Edit the runs", key="fold:race", on_change="rerun", type="compact")):
+        if fold.open:
+            _edit(settings.race_runs)
+    training, clock, data = lab.settings.training, settings.race_clock, lab.dataset
+    shared = Training(
+        max_steps=training.max_steps, tol=training.tol, random_state=training.random_state, start=training.start
+    )
+    lanes = cached(race, lab.problem, lab.settings.penalty, shared, settings.race_runs, lab.optimum)
+    stops, names = clock_stops(lab.problem, lanes, clock), lane_names(lanes)
+    fields = boundaries(lab.problem, lab.window, lanes, stops, clock)
+    lines = [
+        field_mark(field, data.classes, colors=(), color=color) for field, color in zip(fields, SERIES, strict=False)
+    ]
+    gaps, norms = [lane.gaps for lane in lanes], [lane.gradient_norms for lane in lanes]
+    marks = [*row_marks(data, lab.window, 0.65, legend=False), *lines]
+    note = "A slice through two features." * bool(lab.window.hidden_features)
+    scrub = timeline(lab, "race_time", stops.tolist(), "step" if clock == "steps" else "pass")
+
+    board = Board("race", ["surface boundary gap", "results results norm"], columns="1.15fr 1fr 1fr")
+    board.send(
+        {
+            "boundary": window_panel(
+                "Boundaries", data, lab.window, marks, note=note, pickers=axis_pickers(data, lab.window)
+            ),
+            "gap": curves_panel("Loss gap", log_axis("J − lowest J", gaps), lanes, gaps, stops, clock=clock),
+            "norm": curves_panel("Gradient norm", log_axis("‖∇J‖", norms), lanes, norms, stops, clock=clock),
+            "results": results_panel(
+                lanes, len(lab.problem.split.train), f"The sidebar sets the step limit and the tolerance.{lab.note}"
+            ),
+        },
+        scrub=replace(scrub, picker=picker("race_clock", clock)),
+        reading=_read(lanes, names, clock),
+    )
+    board.send({"surface": _paths_panel(lab, lanes, stops, clock)})
+    rules = dict.fromkeys(OPTIMIZERS[racer.optimizer] for racer in settings.race_runs)
+    return formulas(
+        (
+            "The **gap** is how far J stands above its lowest value. A run has converged when no slope is steeper "
+            "than the tolerance.",
+            rf"J(\theta) - \text{{{number(lanes[0].values[0] - lanes[0].gaps[0], 4)}}},"
+            rf"\qquad \max_j |\nabla_j J| \le \text{{{number(training.tol)}}}",
+        ),
+        *((f"**{rule.label}**", rule.formula) for rule in rules),
+    )
+
+
+def _paths_panel(lab: Sampled, lanes: Sequence[Lane], stops: Floats, clock: str) -> Panel:
+    surface = playground.surface_of(lab)
+    paths = [
+        mark
+        for lane, color in zip(lanes, SERIES, strict=False)
+        for mark in lane_paths(surface, lane, stops, clock, color, "")
+    ]
+    # A runaway would account for all the movement.
+    steady = [lane for lane in lanes if lane.run.status != Status.DIVERGED] or lanes
+    share = surface.plane.share_of_movement(*(lane.run.path for lane in steady))
+    panel = surface_panel(surface, paths, [share], "Paths", pickers=playground.surface_pickers(lab, surface))
+    if surface.plane.origin.size > playground.MOST_START_NUMBERS:
+        return panel
+    return replace(panel, on_click=lambda x, y: {"start": start_at(surface.plane, x, y)}, hint="Click to start here")
+
+
+def _read(lanes: Sequence[Lane], names: Sequence[str], clock: str) -> Reading:
+    diverged = [name for name, lane in zip(names, lanes, strict=True) if lane.run.status == Status.DIVERGED]
+    warning = f" Diverged, with too large a learning rate: {', '.join(diverged)}." * bool(diverged)
+    if any(lane.run.status == Status.SEPARATED for lane in lanes):
+        return Reading(
+            "No finish line", f"The classes are separable, so J has no lowest point: add a penalty.{warning}", "warning"
+        )
+    if first := winner(lanes, clock):
+        took = counted(first.run.last_step, "step") if clock == "steps" else f"{number(first.times(clock)[-1])} passes"
+        finished = sum(lane.run.status == Status.CONVERGED for lane in lanes)
+        text = f"It met the tolerance in {took}; {finished} of {counted(len(lanes), 'run')} got there.{warning}"
+        return Reading(f"{names[lanes.index(first)]} wins", text, "good")
+    closest = min(lanes, key=lambda lane: lane.gaps[-1])
+    text = f"{names[lanes.index(closest)]} came closest, {number(closest.gaps[-1], 2)} above the lowest J.{warning}"
+    return Reading("No run met the tolerance", text, "bad" if len(diverged) == len(lanes) else "neutral")
+
+
+def _edit(racers: tuple[Racer, ...]) -> None:
+    for at in range(len(racers)):
+        *cells, last = st.columns([3, 2, 2, 3, 1.6], vertical_alignment="bottom")
+        for cell, name in zip(cells, Racer._fields, strict=True):
+            with cell:
+                _choose(racers, at, name)
+        with last:
+            rest = racers[:at] + racers[at + 1 :]
+            offer("Remove", {"race_runs": rest}, key=f"race:remove:{at}", disabled=not rest, width="stretch")
+    unused = [name for name in OPTIMIZERS if name not in {racer.optimizer for racer in racers}]
+    more = (*racers, Racer(unused[-1], 0.1, "auto"))
+    offer("Add a run", {"race_runs": more}, disabled=len(more) > MOST_RACERS, help=f"Up to {MOST_RACERS}.")
+
+
+def _choose(racers: tuple[Racer, ...], at: int, name: str) -> None:
+    entry, value, optimizer = SETTINGS[name], getattr(racers[at], name), OPTIMIZERS[racers[at].optimizer]
+    kind, key = entry.kind, mirrored(f"race:{name}:{at}", value)
+    assert isinstance(kind, Choice | Number)
+    words = kind.labels if isinstance(kind, Choice) else kind.words
+    numbers = [] if isinstance(kind, Choice) else sorted({*kind.stops, value} - words.keys())
+    applies = {"optimizer": True, "batch_size": optimizer.takes_batches}.get(name, optimizer.rule is not None)
+
+    def adopt() -> None:
+        changed = racers[at]._replace(**{name: st.session_state[key]})
+        state.adopt(race_runs=(*racers[:at], changed, *racers[at + 1 :]))
+
+    st.selectbox(
+        f"{entry.label}, run {at + 1}" if at else entry.label,
+        [*numbers, *words],
+        format_func=lambda option: words.get(option) or number(option, 7),
+        key=key,
+        on_change=adopt,
+        disabled=not applies,
+        help=entry.help if applies else f"{optimizer.label} has no use for this.",
+        label_visibility="collapsed" if at else "visible",
+    )

@@ -1,0 +1,90 @@
+"""Where training ends, for every learning rate."""
+
+from dataclasses import replace
+
+from logit_core.optimizers import OPTIMIZERS
+from logit_core.solvers.run import Run, Status
+from logit_core.studies.race import RateStudy, rate_study
+from logit_core.studies.reading import Reading
+from logit_core.wording import counted, number
+from logit_ui.board import Board
+from logit_ui.cache import cached
+from logit_ui.charts.boundary import boundary_panel
+from logit_ui.charts.descent import loss_panel
+from logit_ui.charts.gradients import rate_panel
+from logit_ui.charts.headline import stat
+from logit_ui.charts.marks import per_frame
+from logit_ui.charts.panel import Stat
+from logit_ui.charts.validation import nearest
+from logit_ui.footer import Experiment
+from logit_ui.lab import Lab
+from logit_ui.scrubbing import Scrubbing
+from logit_ui.views.explaining import Maths, formulas, tex
+from logit_ui.views.optimizers.sampled import Sampled
+
+_DESCENT = {"optimizers_view": "rate", "optimizer": "gd", "alpha": 0.03}
+EXPERIMENTS = (
+    Experiment(
+        "Cross the limit",
+        "Gradient descent converges at η = 1 and diverges at η = 100. Drag η up to find where it breaks.",
+        _DESCENT,
+    ),
+    Experiment(
+        "Shrink the safe zone",
+        "Raw degree 6 terms make the loss over 100 times more curved, and the safe rate 1/L as much smaller.",
+        {**_DESCENT, "standardize": False, "degree": 6},
+    ),
+)
+
+
+def draw(whole: Lab) -> Maths:
+    has_rate = OPTIMIZERS[whole.settings.training.optimizer].rule is not None
+    lab = Sampled(whole.settings.change(step="last", **({} if has_rate else {"optimizer": "gd"})))
+    scrubbing = Scrubbing(lab, "learning_rate")
+    sweep, rates = scrubbing.sweep, scrubbing.values
+    study = cached(rate_study, lab.problem, lab.settings.penalty, tuple(sweep.runs), lab.optimum)
+    panel = rate_panel(rates, sweep.runs, study)
+    stand_in = " Newton has no learning rate, so this is gradient descent." * (not has_rate)
+    Board("rate", ["rates loss", "rates boundary"], columns="1.6fr 1fr").send(
+        {
+            "rates": replace(
+                panel,
+                title=f"{panel.title}: {OPTIMIZERS[lab.settings.training.optimizer].label}",
+                note=f"{panel.note}{stand_in}{lab.note}",
+                on_click=lambda at, _: {"learning_rate": nearest(rates, at, log=True)},
+            ),
+            "loss": loss_panel(sweep, lab.dataset.classes),
+            "boundary": boundary_panel(lab.dataset, lab.window, sweep.frames, scale=0.7),
+        },
+        scrub=scrubbing.scrub,
+        stats=[
+            stat("Final J", study.values, number, "The objective where the run stopped."),
+            Stat("Lowest J", number(study.lowest), "The objective at the optimum."),
+        ],
+        reading=per_frame([_read(rate, run, study) for rate, run in zip(rates, sweep.runs, strict=True)]),
+    )
+    return formulas(
+        (
+            "**L** bounds the curvature of J, with c = ¼ for a sigmoid and ½ for softmax. Under 2/L, every step of "
+            "gradient descent lowers J, and 1/L gives the best guarantee.",
+            rf"L = c\,\lambda_{{\max}}(\Phi^\top \Phi / n) + \alpha (1 - r) = {tex(study.smoothness)}",
+        ),
+        (
+            "Along a direction of curvature λ, a step multiplies the distance to the optimum by 1 − ηλ. Past η = 2/λ "
+            "the distance **grows**. J is flatter at the optimum than L allows, so rates above 2/L often still work.",
+            rf"|1 - \eta\lambda| < 1 \iff \eta < 2/\lambda, \qquad \eta = {tex(scrubbing.current)}",
+        ),
+    )
+
+
+def _read(rate: float, run: Run, study: RateStudy) -> Reading:
+    size, steps = f"η is {number(rate * study.smoothness, 2)} times 1/L", counted(run.last_step, "step")
+    if run.status == Status.DIVERGED:
+        return Reading("Diverged", f"{size}: each step jumps the valley and lands higher on the far side.", "bad")
+    if run.bouncing:
+        return Reading("Bouncing", f"{size}: the steps keep crossing the valley, and J never settles.", "warning")
+    if run.status == Status.CONVERGED:
+        return Reading("Converged", f"{size}, and the run meets the tolerance in {steps}.", "good")
+    if run.status == Status.SEPARATED:
+        return Reading("Separable", f"{size}. With no penalty there is no bottom to reach.", "warning")
+    return Reading("Not there yet", f"{size}, and after {steps} the run is still short of the tolerance.", "neutral")
