@@ -145,6 +145,12 @@ GENERATORS = {
 }
 
 
+def mislabeled(y: Ints, share: float, classes: int, seed: int) -> Ints:
+    """Each label swapped for another with this chance. A larger share swaps the same rows, and more."""
+    chance, other = np.random.default_rng([seed, 1]).random((len(y), 2)).T
+    return np.where(chance < share, (y + 1 + (other * (classes - 1)).astype(int)) % classes, y)
+
+
 def generate(
     name: str,
     rows: int = 300,
@@ -158,8 +164,7 @@ def generate(
     generator = GENERATORS[name]
     classes = generator.classes(classes)
     X, y, clean_truth = generator.sample(rows, noise, balance, classes, seed)
-    chance, other = np.random.default_rng([seed, 1]).random((rows, 2)).T
-    y = np.where(chance < label_noise, (y + 1 + (other * (classes - 1)).astype(int)) % classes, y)
+    y = mislabeled(y, label_noise, classes, seed)
 
     def truth(points: Floats) -> Floats:
         clean = clean_truth(points)

@@ -1,42 +1,35 @@
-"""Cross-validation curves of the exact optimum, over the training and validation rows."""
+"""Cross-validation curves over the training and validation rows, and the choices that they lead to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from logit_core.arrays import Floats
+from logit_core.arrays import Floats, Ints
 from logit_core.coding import coding_for
 from logit_core.data.split import Split, make_folds
 from logit_core.metrics import METRICS, mean_of_defined
-from logit_core.models.design import best_conditioned
-from logit_core.models.monomials import count_terms
-from logit_core.progress import each
-from logit_core.settings.model import ALPHAS, EXACT, Form, Penalty
-from logit_core.studies.problem import highest_degree
-from logit_core.studies.validation import FoldedRows, check_folds, exact_solver, fold_scores
+from logit_core.settings.model import ALPHAS, Form, Penalty
+from logit_core.studies.candidates import Candidate, Fault
+from logit_core.studies.effort import MOST_ROWS, affordable_rows, count_weights
+from logit_core.studies.problem import check_size, highest_degree
+from logit_core.studies.validation import FoldedRows, Judging, check_folds, fold_scores
 from logit_core.wording import counted, quoted
 
-MOST_ROWS = 6_000  # of a live curve; past that, a sample stands in
-LIVE_TOL = 1e-6
-
-
-@dataclass(frozen=True)
-class Judging:
-    """How a cross-validation is run."""
-
-    folds: int
-    scoring: str
-    threshold: float = 0.5
+TIE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
     setting: str
-    values: tuple[float, ...]
+    values: tuple[Any, ...]  # rising
     scores: Floats  # (values, folds), in the metric's own sign
     scoring: str
     notes: tuple[str, ...]
+    training: Floats | None = None  # the same on each fold's training rows
+    faults: Ints | None = None
+    exact: bool = True
 
     @property
     def mean(self) -> Floats:
@@ -49,11 +42,47 @@ class Curve:
         return np.sqrt(mean_of_defined((self.scores - self.mean[:, None]) ** 2) / np.maximum(folds - 1, 1))
 
     @property
-    def best(self) -> int:
-        """The index of the best mean. A tie goes to the simpler model: a larger α, or less of anything else."""
-        merit = np.nan_to_num(METRICS[self.scoring].sign * self.mean, nan=-np.inf)
-        tied = np.flatnonzero(merit >= merit.max() - 1e-12)
-        return int(tied[-1] if self.setting == "alpha" else tied[0])
+    def fault(self) -> Ints:
+        """The worst `Fault` of each value's folds."""
+        return np.zeros(len(self.values), int) if self.faults is None else self.faults.max(axis=1)
+
+    @property
+    def merit(self) -> Floats:
+        return merit_of(self.mean, self.fault, self.scoring)
+
+    @property
+    def best(self) -> int | None:
+        """The index of the best mean, if any value has a sound one. A tie goes to the simpler model."""
+        return self._simplest_within(TIE)
+
+    @property
+    def within_one_error(self) -> int | None:
+        """The simplest model whose mean is within one standard error of the best."""
+        return None if self.best is None else self._simplest_within(self.error[self.best] + TIE)
+
+    def _simplest_within(self, margin: float) -> int | None:
+        """Simpler means a larger α, or less of anything else."""
+        merit = self.merit
+        close = np.flatnonzero(np.isfinite(merit) & (merit >= merit.max() - margin))
+        return int(close[-1 if self.setting == "alpha" else 0]) if len(close) else None
+
+
+def merit_of(mean: Floats, fault: Ints, scoring: str) -> Floats:
+    """Higher is better. An undefined score, or one with a fault on any fold, can never win."""
+    return np.where(np.isnan(mean) | (fault > 0), -np.inf, METRICS[scoring].sign * mean)
+
+
+def fault_notes(faults: Ints, noun: str) -> tuple[str, ...]:
+    """Sentences on the candidates that cannot win, given each one's worst fault."""
+    reasons = {
+        Fault.SEPARATED: "a fold's training rows are separable, so there is no optimum without a penalty",
+        Fault.DIVERGED: "training diverged on a fold, because the steps are too large",
+    }
+    return tuple(
+        f"{counted(count, noun)} cannot win: {reason}."
+        for fault, reason in reasons.items()
+        if (count := int((faults == fault).sum()))
+    )
 
 
 def folded_rows(split: Split, folds: int, most_rows: int = MOST_ROWS) -> tuple[FoldedRows, tuple[str, ...]]:
@@ -63,9 +92,9 @@ def folded_rows(split: Split, folds: int, most_rows: int = MOST_ROWS) -> tuple[F
     if len(rows) > most_rows:
         # The rows are shuffled already. Each class gives its share, and all it has if that is few.
         quotas = np.maximum(folds, np.bincount(data.y[rows], minlength=data.classes) * most_rows // len(rows))
-        sample = np.concatenate([rows[data.y[rows] == k][:quota] for k, quota in enumerate(quotas)])
-        notes.append(f"On a sample of {len(sample):,} of the {len(rows):,} rows.")
-        rows = sample
+        kept = np.concatenate([np.flatnonzero(data.y[rows] == k)[:quota] for k, quota in enumerate(quotas)])
+        notes.append(f"On a sample of {len(kept):,} of the {len(rows):,} rows.")
+        rows = rows[np.sort(kept)]
     y = data.y[rows]
     made = make_folds(y, folds, split.seed, split.stratify)
     check_folds(made, y, data.class_names)
@@ -77,25 +106,37 @@ def folded_rows(split: Split, folds: int, most_rows: int = MOST_ROWS) -> tuple[F
     return FoldedRows(data.X[rows], y, data.classes, made, data.indicators), tuple(notes)
 
 
+def validation_curve(
+    split: Split, form: Form, base: Candidate, setting: str, values: tuple[Any, ...], judging: Judging
+) -> Curve:
+    """Training and held-out scores of `base` at each value of one setting."""
+    candidates = base.over(setting, values)
+    check_size(split.dataset, Form(candidates[-1].degree, multiclass=form.multiclass))
+    rows, notes = folded_rows(split, judging.folds, affordable_rows(split.dataset, form, candidates, judging.folds))
+    found = fold_scores(rows, form, candidates, judging, training_too=True)
+    return Curve(
+        setting, values, found.held_out, judging.scoring, notes, found.training, found.faults, not base.training
+    )
+
+
 def alpha_curve(split: Split, form: Form, l1_share: float, judging: Judging) -> Curve:
-    rows, notes = folded_rows(split, judging.folds)
-    weights = count_terms(split.dataset.indicators, form.degree) * coding_for(rows.classes, form.multiclass).scores
-    work = len(rows.y) * weights**2
+    """The Playground's quick curve: held-out scores only."""
+    work = min(len(split.development), MOST_ROWS) * count_weights(split.dataset, form, form.degree) ** 2
     alphas: Sequence[float] = ALPHAS if work < 3e6 else ALPHAS[::2] if work < 5e7 else ALPHAS[12::6]
-    solve = exact_solver(alphas, l1_share, LIVE_TOL)
-    scores = fold_scores(rows, form, solve, judging.scoring, judging.threshold)[0]
-    return Curve("alpha", tuple(alphas), scores, judging.scoring, notes)
+    base = Candidate(form.degree, Penalty("elasticnet", l1_ratio=l1_share))
+    return _held_out_curve(split, form, base, "alpha", tuple(alphas), judging)
 
 
 def degree_curve(split: Split, form: Form, penalty: Penalty, judging: Judging, degrees: tuple[int, ...]) -> Curve:
+    return _held_out_curve(split, form, Candidate(1, penalty), "degree", degrees, judging)
+
+
+def _held_out_curve(
+    split: Split, form: Form, base: Candidate, setting: str, values: tuple[Any, ...], judging: Judging
+) -> Curve:
     rows, notes = folded_rows(split, judging.folds)
-    solve = exact_solver([penalty.strength], penalty.l1_share, LIVE_TOL)
-
-    def at_degree(degree: int) -> Floats:
-        own = best_conditioned(replace(form, degree=degree), penalty, EXACT)
-        return fold_scores(rows, own, solve, judging.scoring, judging.threshold)[0, 0]
-
-    return Curve("degree", degrees, np.array(each(at_degree, degrees)), judging.scoring, notes)
+    found = fold_scores(rows, form, base.over(setting, values), judging)
+    return Curve(setting, values, found.held_out, judging.scoring, notes, faults=found.faults)
 
 
 def live_degrees(split: Split, current: int) -> tuple[int, ...]:

@@ -1,9 +1,9 @@
 """Cross-validation. Each fold learns its own scaling, and all folds are solved as one batch."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,25 +11,24 @@ from sklearn.model_selection import check_cv
 from sklearn.utils.validation import check_X_y
 
 from logit_core.arrays import Floats, Ints, chunks
+from logit_core.coding import coding_for
 from logit_core.data.split import Fold
 from logit_core.errors import InputError
 from logit_core.metrics import METRICS, Scored
-from logit_core.models.design import Design, best_conditioned
+from logit_core.models.design import Design
 from logit_core.models.estimator import LogitClassifier, encode_classes, plain_labels, settings_of
 from logit_core.models.expansion import scores_of
 from logit_core.models.monomials import count_terms
-from logit_core.objective import Objective, stack
+from logit_core.objective import stack
 from logit_core.optimizers import OPTIMIZERS
 from logit_core.progress import each
-from logit_core.settings.model import EXACT, Form, Penalty, Training
-from logit_core.solvers.path import alpha_path
-from logit_core.solvers.train import ENDS_ONLY, train
+from logit_core.settings.model import Form
+from logit_core.studies.candidates import BATCH_CELLS, LIVE_TOL, Candidate, form_for, solve
 from logit_core.wording import counted, quoted
 
-Solve = Callable[[Objective], Floats]  # a batch of folds → θ, shape (candidates, folds, scores, terms)
+Result = TypeVar("Result")
 
 ENOUGH_NEWTON_STEPS = 50  # with fewer, a fit may stop short of the optimum, and so must its folds
-BATCH_CELLS = 1_500_000  # folds are stacked up to this many numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,61 +40,80 @@ class FoldedRows:
     indicators: tuple[bool, ...] | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class FoldFit:
+    """Every candidate, fitted on one fold's training rows."""
+
+    rows: FoldedRows
+    fold: Fold
+    design: Design
+    theta: Floats  # (candidates, scores, terms)
+    faults: Ints
+
+    def measured(self, measure: Callable[[Scored], Floats], threshold: float = 0.5, held_out: bool = True) -> Floats:
+        """A measure of each candidate, on the held-out rows or the training rows."""
+        own, design = self.fold[held_out], self.design
+        terms = design.expansion.transform(self.rows.X[own]) if held_out else design.unpenalized.terms[0]
+        parts = chunks(len(self.theta), len(own) * design.coding.scores)
+        scored = (Scored(design.coding, scores_of(self.theta[p], terms), self.rows.y[own], threshold) for p in parts)
+        return np.concatenate([measure(part) for part in scored])
+
+
+def over_folds(
+    rows: FoldedRows, form: Form, candidates: Sequence[Candidate], judge: Callable[[FoldFit], Result], tol: float
+) -> list[Result]:
+    """What `judge` makes of each fold's fits. The candidates set the degree."""
+    form, indicators = form_for(form, candidates), rows.indicators or (False,) * rows.X.shape[1]
+
+    def judge_batch(folds: Sequence[Fold]) -> list[Result]:
+        designs = [Design.of(rows.X[fit], rows.y[fit], rows.classes, form, indicators) for fit, _ in folds]
+        thetas, faults = solve(stack([design.unpenalized for design in designs]), candidates, indicators, tol)
+        fits = zip(folds, designs, thetas.swapaxes(0, 1), faults.T, strict=True)
+        return each(judge, [FoldFit(rows, *parts) for parts in fits])
+
+    # An optimizer's folds are stacked only with others of their size, so that no minibatch draws a padding row.
+    steps = any(candidate.training for candidate in candidates)
+    groups = [list(same) for _, same in groupby(rows.folds, lambda fold: steps and len(fold[0]))]
+    width = count_terms(indicators, form.degree) + coding_for(rows.classes, form.multiclass).scores
+    batches = [group[part] for group in groups for part in chunks(len(group), len(group[0][0]) * width, BATCH_CELLS)]
+    return [result for batch in each(judge_batch, batches) for result in batch]
+
+
+@dataclass(frozen=True)
+class Judging:
+    """How a cross-validation is run."""
+
+    folds: int
+    scoring: str
+    threshold: float = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class FoldScores:
+    """Each of shape (candidates, folds), in the metric's own sign."""
+
+    held_out: Floats
+    training: Floats | None
+    faults: Ints
+
+
 def fold_scores(
     rows: FoldedRows,
     form: Form,
-    solve: Solve,
-    scoring: str,
-    threshold: float = 0.5,
+    candidates: Sequence[Candidate],
+    judging: Judging,
     *,
     training_too: bool = False,
-    equal_sizes: bool = False,
-) -> Floats:
-    """The metric on held-out rows, then on training rows if asked: shape (1 or 2, candidates, folds).
+    tol: float = LIVE_TOL,
+) -> FoldScores:
+    measure = METRICS[judging.scoring].measure
 
-    `equal_sizes` stacks only folds of one size, so that no minibatch draws a padding row.
-    """
-    measure = METRICS[scoring].measure
-    terms = count_terms(rows.indicators or (False,) * rows.X.shape[1], form.degree) + 1
+    def judge(fit: FoldFit) -> list[np.ndarray]:
+        sides = (True, False) if training_too else (True,)
+        return [fit.faults, *(fit.measured(measure, judging.threshold, held_out) for held_out in sides)]
 
-    def score_batch(folds: Sequence[Fold]) -> Floats:
-        designs = [Design.of(rows.X[fit], rows.y[fit], rows.classes, form, rows.indicators) for fit, _ in folds]
-        thetas = solve(stack([design.unpenalized for design in designs]))
-        columns = []
-        for design, (fit, held), theta in zip(designs, folds, thetas.swapaxes(0, 1), strict=True):
-            parts = [(design.expansion.transform(rows.X[held]), rows.y[held])]
-            parts += [(design.unpenalized.terms[0], rows.y[fit])] * training_too
-            columns.append([measured(design, theta, values, y) for values, y in parts])
-        return np.moveaxis(np.array(columns), 0, -1)
-
-    def measured(design: Design, theta: Floats, values: Floats, y: Ints) -> Floats:
-        parts = chunks(len(theta), len(y) * design.coding.scores)
-        return np.concatenate(
-            [measure(Scored(design.coding, scores_of(theta[p], values), y, threshold)) for p in parts]
-        )
-
-    groups = [list(same) for _, same in groupby(rows.folds, lambda fold: equal_sizes and len(fold[0]))]
-    batches = [group[part] for group in groups for part in chunks(len(group), len(rows.y) * terms, BATCH_CELLS)]
-    return np.concatenate(each(score_batch, batches), axis=-1)
-
-
-def exact_solver(alphas: ArrayLike, l1_share: float, tol: float = EXACT.tol) -> Solve:
-    """The exact optimum at each α."""
-    return lambda objective: alpha_path(objective, np.asarray(alphas, float), l1_share, tol)
-
-
-def optimizer_solver(candidates: Sequence[tuple[Penalty, Training]]) -> Solve:
-    """Where the real optimizer ends under each candidate. Use it with `equal_sizes`."""
-    strengths, shares = np.array([(penalty.strength, penalty.l1_share) for penalty, _ in candidates]).T
-
-    def solve(objective: Objective) -> Floats:
-        def solve_fold(fold: int) -> list[Floats]:
-            own = objective.take(np.array([fold])).penalized(strengths, shares)
-            return [run.theta for run in train(own, [training for _, training in candidates], ENDS_ONLY)]
-
-        return np.array(each(solve_fold, range(objective.runs))).swapaxes(0, 1)
-
-    return solve
+    faults, held_out, *training = np.moveaxis(np.array(over_folds(rows, form, candidates, judge, tol)), 0, -1)
+    return FoldScores(held_out, training[0] if training else None, faults.astype(int))
 
 
 def cv_path(
@@ -116,15 +134,12 @@ def cv_path(
     folds = list(check_cv(cv, codes, classifier=True).split(inputs, codes))
     check_folds(folds, codes, [str(label) for label in classes])
 
-    penalties = [replace(penalty, alpha=alpha) for alpha in strengths.tolist()]
     exact = OPTIMIZERS[training.optimizer].rule is None and training.max_steps >= ENOUGH_NEWTON_STEPS
-    form = best_conditioned(form, penalties[strengths.argmax()], training)
-    if exact:
-        solve = exact_solver([p.strength for p in penalties], penalty.l1_share, training.tol)
-    else:
-        solve = optimizer_solver([(p, training) for p in penalties])
-    scores = fold_scores(FoldedRows(inputs, codes, len(classes), folds), form, solve, scoring, equal_sizes=not exact)
-    return METRICS[scoring].sign * scores[0]
+    base = Candidate(form.degree, penalty, None if exact else training)
+    candidates = [base.but(alpha=alpha) for alpha in strengths.tolist()]
+    rows = FoldedRows(inputs, codes, len(classes), folds)
+    scores = fold_scores(rows, form, candidates, Judging(len(folds), scoring), tol=training.tol)
+    return METRICS[scoring].sign * scores.held_out
 
 
 def check_folds(folds: Sequence[Fold], y: Ints, class_names: Sequence[str]) -> None:

@@ -1,0 +1,1 @@
+"""Searches for the best settings: the space, the strategies, and a race between them."""

@@ -1,0 +1,168 @@
+"""The exact optimum along α: for one model, for several degrees, and for L2 beside L1."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from logit_core.settings.model import ALPHAS, Penalty
+from logit_core.studies.effort import stops_of
+from logit_core.studies.penalties import Fits
+from logit_core.studies.reading import Reading, attainable_loss
+from logit_core.studies.verdicts import read_degrees, read_fit
+from logit_core.wording import decimals, number, percent
+from logit_ui.board import Board
+from logit_ui.cache import cached
+from logit_ui.charts.boundary import boundary_panel
+from logit_ui.charts.fields import slice_note
+from logit_ui.charts.headline import headline, stat
+from logit_ui.charts.marks import per_frame
+from logit_ui.charts.panel import Panel, Stat, picker
+from logit_ui.charts.penalty import bars_panel, objective_panel, path_panel
+from logit_ui.lab import Lab
+from logit_ui.views.studying import (
+    Maths,
+    candidate_of,
+    fits_of,
+    footnotes,
+    form_of,
+    label_of,
+    offer_other_data,
+    scrub_over,
+    tex,
+    values_of,
+)
+
+GALLERY = (1, 2, 3, 5, 7, 10)
+EXACT_NOTE = "Each fit is the exact optimum on the training rows, whatever the optimizer."
+
+
+def path_view(lab: Lab) -> Maths:
+    alphas, base = values_of(lab, "alpha"), candidate_of(lab, "alpha")
+    fits, attainable = fits_of(lab, base.over("alpha", alphas)), cached(attainable_loss, lab.split)
+    menu = picker("penalty", base.penalty.penalty, {"none": "it has no path"})
+    scrub = scrub_over(lab, "alpha", alphas)
+    Board("path", ["boundary path bars", "boundary objective bars"], columns="1.25fr 1.2fr 0.8fr").send(
+        {
+            "boundary": boundary_panel(lab.dataset, lab.window, fits.frames, scale=0.85),
+            "path": path_panel("Weight paths", fits, alphas, pickers=[menu]),
+            "objective": objective_panel(fits, alphas),
+            "bars": bars_panel({base.penalty.penalty: fits}),
+        },
+        scrub=scrub,
+        stats=[
+            headline(fits.frames)[-1],
+            stat("Loss", fits.loss, decimals, "Mean log loss on the training rows."),
+            stat("Penalty", fits.price, decimals, "α times the size of the weights."),
+            headline(fits.frames)[0],
+        ],
+        reading=per_frame([read_fit(fits, frame, attainable) for frame in range(len(alphas))]),
+    )
+    footnotes(lab, EXACT_NOTE, _units(lab), fits.note, varied=["alpha"])
+    return lambda: objective_maths(lab, {base.penalty: fits}, scrub.index)
+
+
+def degrees_view(lab: Lab) -> Maths:
+    possible = stops_of("degree", lab.dataset, form_of(lab), GALLERY[-1])
+    degrees = GALLERY if len(possible) == GALLERY[-1] else (*possible[:-1][: len(GALLERY) - 1], possible[-1])
+    if len(degrees) == 1:
+        offer_other_data("With these features, a degree above 1 would add no terms, or too many to compare.")
+        return path_view(lab)
+    base, penalized = candidate_of(lab, "alpha", "degree"), bool(lab.settings.penalty.strength)
+    if not penalized:
+        base = replace(base, penalty=Penalty("none"))
+    alphas = values_of(lab.but(degree=degrees[-1]), "alpha", ALPHAS[::2]) if penalized else (base.penalty.alpha,)
+    fits = {degree: fits_of(lab, base.but(degree=degree).over("alpha", alphas)) for degree in degrees}
+    attainable, names = cached(attainable_loss, lab.split), [f"degree{degree}" for degree in degrees]
+    readings = {degree: [read_fit(own, f, attainable) for f in range(len(alphas))] for degree, own in fits.items()}
+    across = 2 if len(degrees) in (2, 4) else 3
+    slots = names + ["."] * (-len(names) % across)
+    scrub = scrub_over(lab, "alpha", alphas) if penalized else None
+    name = f"degrees{len(degrees)}" + "-free" * (not penalized)
+    Board(name, [" ".join(slots[first : first + across]) for first in range(0, len(slots), across)]).send(
+        {f"degree{degree}": _small_boundary(lab, degree, own, readings[degree]) for degree, own in fits.items()},
+        scrub=scrub,
+        reading=per_frame([read_degrees(fits, readings, frame) for frame in range(len(alphas))]),
+    )
+    footnotes(
+        lab,
+        EXACT_NOTE,
+        "Hollow points are validation rows, and rings are errors.",
+        slice_note(lab.window),
+        fits[degrees[-1]].note,
+    )
+    return lambda: objective_maths(lab, {base.penalty: fits[degrees[-1]]}, scrub.index if scrub else 0)
+
+
+def _small_boundary(lab: Lab, degree: int, fits: Fits, readings: list[Reading]) -> Panel:
+    frames = fits.frames
+    titles = per_frame([f"Degree {degree} · {reading.verdict.lower()}" for reading in readings])
+    scores = zip(
+        frames.training_loss, frames.training_accuracy, frames.validation_loss, frames.validation_accuracy, strict=True
+    )
+    notes = [
+        f"Loss (accuracy): training {decimals(a)} ({percent(b, 0)}), validation {decimals(c)} ({percent(d, 0)})"
+        for a, b, c, d in scores
+    ]
+    panel = small_boundary(lab, fits, titles)
+    return replace(
+        panel, note=per_frame(notes), hint="Click to adopt this degree", on_click=lambda *_: {"degree": degree}
+    )
+
+
+def small_boundary(lab: Lab, fits: Fits, title: object) -> Panel:
+    """Without a legend, menus or small print."""
+    panel = boundary_panel(lab.dataset, lab.window, fits.frames, title, scale=0.62)
+    return replace(panel, marks=[replace(mark, label="") for mark in panel.marks], pickers=(), note="")
+
+
+def compare_view(lab: Lab) -> Maths:
+    alphas, base = values_of(lab, "alpha"), candidate_of(lab, "alpha", "penalty")
+    fits = {name: fits_of(lab, base.but(penalty=name).over("alpha", alphas)) for name in ("l2", "l1")}
+    l2, l1 = fits.values()
+    panels = {"bars": bars_panel(fits)}
+    for name, own in fits.items():
+        panels[name] = small_boundary(lab, own, f"{name.upper()} boundary")
+        panels[f"{name}_path"] = path_panel(f"{name.upper()} paths", own, alphas, [l2, l1])
+    counts = zip(
+        l2.frames.nonzero, l1.frames.nonzero, l2.frames.validation_loss, l1.frames.validation_loss, strict=True
+    )
+    readings = [
+        Reading(
+            "L1 selects" if kept < every else "No zeros yet",
+            f"L2 shrinks all {every:,} weights and L1 keeps {kept:,}. Validation loss is {decimals(loss2)} "
+            f"under L2 and {decimals(loss1)} under L1.",
+            "neutral",
+        )
+        for every, kept, loss2, loss1 in counts
+    ]
+    scrub = scrub_over(lab, "alpha", alphas)
+    Board("compare", ["l2 l1 bars", "l2_path l1_path bars"], columns="1.15fr 1.15fr 0.9fr").send(
+        panels,
+        scrub=scrub,
+        stats=[Stat(f"In use under {name.upper()}", headline(own.frames)[-1].value) for name, own in fits.items()],
+        reading=per_frame(readings),
+    )
+    footnotes(lab, EXACT_NOTE, _units(lab), slice_note(lab.window), l1.note)
+    return lambda: objective_maths(lab, {Penalty(name): own for name, own in fits.items()}, scrub.index)
+
+
+def _units(lab: Lab) -> str:
+    return f"Weights are of the {'standardized' if lab.settings.form.standardize else 'raw'} terms."
+
+
+def objective_maths(lab: Lab, fits: dict[Penalty, Fits], frame: int) -> None:
+    st.markdown("The **objective** is the mean log loss plus α times a size of the weights. The intercept is free.")
+    st.latex(r"J = \text{loss} + \alpha \left[ \frac{1 - r}{2} \lVert w \rVert^2 + r \lVert w \rVert_1 \right]")
+    for kind, own in fits.items():
+        penalty, weights = replace(kind, alpha=lab.settings.penalty.alpha), own.weights[frame]
+        loss, price, share = own.loss[frame], own.price[frame], penalty.l1_share
+        st.markdown(
+            f"**{label_of('penalty', penalty.penalty)}**, with {len(weights):,} weights: r = {share:g}, "
+            f"and scikit-learn's C = 1/(nα) = {number(penalty.sklearn_c(len(lab.split.train)))}."
+        )
+        st.latex(
+            rf"J = {tex(decimals(loss, 4))} + {tex(number(penalty.strength))} \left[ {(1 - share) / 2:g} \cdot "
+            rf"{tex(number(weights @ weights, 4))} + {share:g} \cdot {tex(number(np.abs(weights).sum(), 4))} \right]"
+            rf" = {tex(decimals(loss + price, 4))}"
+        )

@@ -1,0 +1,149 @@
+"""Five searches on the same folds, seed and budget, replayed by cost."""
+
+import streamlit as st
+
+from logit_core.arrays import spread
+from logit_core.settings.choosing import SEARCHABLE
+from logit_core.settings.table import SETTINGS
+from logit_core.studies.curves import fault_notes
+from logit_core.studies.reading import Reading
+from logit_core.studies.searching.race import Race, run_searches
+from logit_core.studies.searching.space import space_of
+from logit_core.studies.searching.strategies import NEAR, SEARCHES
+from logit_core.studies.verdicts import metric_name
+from logit_core.wording import counted, decimals, number
+from logit_ui import state
+from logit_ui.board import Board
+from logit_ui.cache import cached
+from logit_ui.charts.landscape import settings_text
+from logit_ui.charts.marks import per_frame
+from logit_ui.charts.race import Replay
+from logit_ui.controls import control
+from logit_ui.lab import Lab
+from logit_ui.tables import download_csv
+from logit_ui.views.studying import (
+    Maths,
+    candidate_of,
+    controls_row,
+    degree_note,
+    footnotes,
+    form_of,
+    judging_of,
+    scrub_over,
+    stand_ins,
+    tex,
+)
+from logit_ui.views.tuning.curves import adopt_button
+
+MOST_FRAMES = 51
+
+
+def search_view(lab: Lab) -> Maths:
+    chosen, form, judging = lab.settings.choosing, form_of(lab), judging_of(lab)
+    names, budget = chosen.search_over, chosen.search_budget
+    first, second, third = st.columns([2.6, 1.2, 1], vertical_alignment="bottom")
+    with first:
+        _space_control(names)
+    with second:
+        control("search_budget")
+    # Drawn before the search, so that one which is refused can be made smaller.
+    charts = st.container()
+    controls_row("scoring", "folds", "max_degree", "search_seed")
+    space = space_of(lab.dataset, form, candidate_of(lab, *names), names, chosen.max_degree)
+    race = cached(run_searches, lab.split, form, space, judging, budget, chosen.search_seed)
+    spent = min(chosen.search_spent, budget) if isinstance(chosen.search_spent, int) else budget
+    costs = sorted({*spread(budget + 1, MOST_FRAMES).tolist(), spent})
+    replay, stops = Replay(race, costs), [*costs[:-1], "all"]
+    with charts:
+        Board("search", ["grid random hill progress", "halving bayes belief progress"], "1fr 1fr 1fr 1.15fr").send(
+            {
+                **{name: replay.trials_panel(name) for name in SEARCHES},
+                "belief": replay.belief_panel(chosen.search_belief),
+                "progress": replay.progress_panel(),
+            },
+            scrub=scrub_over(
+                lab, "search_spent", stops, [counted(cost, "fit") for cost in costs], stops[costs.index(spent)]
+            ),
+            reading=per_frame([_read(replay, frame) for frame in range(len(costs))]),
+        )
+    winner = race.leader(spent)
+    # The exact optimum was scored, and Newton's method is the optimizer that reaches it.
+    implied = stand_ins(lab, names) | ({} if space.base.training else {"optimizer": "newton"})
+    with third:
+        adopt_button(winner and implied | space.settings(winner.point))
+    footnotes(
+        lab,
+        f"Each trial {'runs the real optimizer' if space.base.training else 'is the exact optimum'}.",
+        _slice_note(race),
+        *race.landscape.notes,
+        *fault_notes(race.faults, "trial"),
+        degree_note(lab, space.values[0]) if "degree" in names else "",
+        varied=names,
+    )
+    download_csv("Download the trials", race.table, "trials.csv")
+    with (fold := st.expander("All trials", key="fold:trials", on_change="rerun")):
+        if fold.open:
+            st.dataframe(race.table(), hide_index=True)
+    return lambda: _maths(race, spent)
+
+
+def _space_control(names: tuple[str, ...]) -> None:
+    entry, key = SETTINGS["search_over"], "page:search_over"
+    st.session_state[key] = list(names)
+
+    def adopt() -> None:
+        if picked := st.session_state[key]:  # the last setting cannot be taken out
+            state.adopt(search_over=entry.kind.parse(",".join(picked)))
+
+    st.pills(
+        entry.label,
+        list(SEARCHABLE),
+        selection_mode="multi",
+        format_func=SEARCHABLE.__getitem__,
+        key=key,
+        help=entry.help,
+        on_change=adopt,
+    )
+
+
+def _slice_note(race: Race) -> str:
+    space = race.landscape.space
+    varied = [space.names[axis] for axis, size in enumerate(space.shape) if size > 1 and axis not in race.axes]
+    held = {name: value for name, value in space.settings(race.landscape.points[0]).items() if name in varied}
+    note = "The landscape is drawn for you; no search sees it. Stronger color is better."
+    return note + f" It is a slice at {settings_text(held)}, and the trials are projected onto it." * bool(held)
+
+
+def _read(replay: Replay, frame: int) -> Reading:
+    race, cost = replay.race, replay.costs[frame]
+    best, metric = race.leader(cost), metric_name(race.landscape.scoring)
+    if best is None:
+        reason = f"every trial diverged, separated or had no {metric}" if cost == race.budget else "none is complete"
+        return Reading("No winner", f"After {counted(cost, 'fit')} each, {reason}.", "warning")
+    finders = [name for name in SEARCHES if (own := replay.leaders[name][frame]) and own.point == best.point]
+    finder = min(finders, key=lambda name: (replay.leaders[name][frame] or best).spent)
+    text = (
+        f"After {counted(cost, 'fit')} each, the best {metric} is {decimals(best.score)}, at "
+        f"{settings_text(race.landscape.space.settings(best.point))}. "
+        + (f"It was found by {len(finders)} of the {len(SEARCHES)} searches." if len(finders) > 1 else "")
+    )
+    return Reading(f"{SEARCHES[finder].label} {'leads' if len(finders) == 1 else 'was first'}", text.strip(), "good")
+
+
+def _maths(race: Race, spent: int) -> None:
+    size = race.landscape.space.size
+    st.markdown(f"One fit on one fold **costs** 1. A search that tried all {size:,} points would spend:")
+    st.latex(rf"{size} \times {race.folds} = {size * race.folds} \qquad \text{{budget}} = {race.budget}")
+    st.markdown(
+        "The Bayesian search measures each trial by its gap to the best score so far, and fits a Gaussian process "
+        "with mean μ and standard deviation σ to that. It tries next where the **expected improvement** is largest."
+    )
+    st.latex(
+        rf"f = -\log\left(1 + \frac{{\text{{gap}}}}{{{NEAR}}}\right), \qquad "
+        r"\mathrm{EI} = \mathbb E \max(f, 0) = \mu\,\Phi(\mu / \sigma) + \sigma\,\phi(\mu / \sigma)"
+    )
+    if known := [belief for belief in race.beliefs if belief.spent <= spent]:
+        belief, at = known[-1], known[-1].gain.argmax()
+        parts = {r"\mu": belief.mean[at], r"\sigma": belief.doubt[at], r"\mathrm{EI}": belief.gain[at]}
+        st.markdown("At the most promising point of the landscape:")
+        st.latex(r", \quad ".join(f"{name} = {tex(number(value))}" for name, value in parts.items()))
