@@ -92,7 +92,7 @@ def chromium() -> Iterator[Browser]:
 def settle(page: Page, quiet_ms: int = 120) -> None:
     """Wait until the script has ended and every panel is drawn and current, and stays so."""
     while True:
-        page.wait_for_function(_SETTLED, timeout=90_000)
+        page.wait_for_function(_SETTLED, timeout=60_000)
         page.wait_for_timeout(quiet_ms)
         if page.evaluate(_SETTLED):
             return

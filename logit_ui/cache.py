@@ -11,6 +11,8 @@ import streamlit as st
 from cachetools import LRUCache
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from logit_ui.turns import turn
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
@@ -59,7 +61,11 @@ def cached(function: Callable[Arguments, Result], *args: Arguments.args, **kwarg
     if entry := (not private and _shared.get(key)) or _own().get(key):
         result: Result = entry[0]
         return result
-    result = function(*args, **kwargs)
+    with turn():
+        # Someone ahead in line may just have computed the same: a class follows one link.
+        if not private and (entry := _shared.get(key)):
+            return entry[0]
+        result = function(*args, **kwargs)
     size = _freeze_and_measure(result, set())
     (_own() if private or size > LARGEST_SHARED_BYTES else _shared).put(key, result, size)
     return result

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
+from functools import partial
 
 _waiting: ContextVar[list[Callable[[], None]]] = ContextVar("waiting")
 
@@ -11,7 +12,8 @@ _waiting: ContextVar[list[Callable[[], None]]] = ContextVar("waiting")
 @contextmanager
 def held_back(draw: Callable[[], None]) -> Iterator[None]:
     """Call `draw` at the first `release`, or else at the end."""
-    token = _waiting.set([draw])
+    # In the context of now: Streamlit would take widgets drawn from inside a page for other widgets.
+    token = _waiting.set([partial(copy_context().run, draw)])
     try:
         yield
         release()

@@ -36,8 +36,9 @@ def control(
     entry, key = SETTINGS[name], f"{place}:{name}"
     kind, value = entry.kind, state.settings()[name] if shown is None else shown
     value = list(value or ()) if isinstance(kind, Names) else value
-    # Written only when it differs, or a quick second move of the widget would be pulled back.
-    if key not in st.session_state or st.session_state[key] != value:
+    # The value is also the widget's default, which is what the browser shows if it mounts the widget anew.
+    # The state is written only when it differs, or a quick second move of the widget would be pulled back.
+    if st.session_state.get(key, value) != value:
         st.session_state[key] = value
 
     def adopt() -> None:
@@ -46,23 +47,23 @@ def control(
             picked = float(f"{picked:.12g}")  # sliders add up their steps in floating point
         state.adopt(**{name: tuple(picked) if isinstance(picked, list) else picked})
 
+    obstacle = "The task locks this." if name in state.locked() else obstacle
     help_text = f"{obstacle} {entry.help}".strip()
     common: dict[str, Any] = {"key": key, "help": help_text, "disabled": bool(obstacle), "on_change": adopt}
+    if isinstance(kind, Choice):
+        options, describe = options or list(kind.labels), describe or kind.labels.__getitem__
+    choices, describe = list(options or ()), describe or str
     if isinstance(kind, Switch):
-        st.toggle(entry.label, **common)
+        st.toggle(entry.label, bool(value), **common)
     elif isinstance(kind, Names):
-        st.multiselect(entry.label, options or (), format_func=describe or str, **common)
-    elif isinstance(kind, Choice) and buttons:
-        label_of = describe or kind.labels.__getitem__
+        st.multiselect(entry.label, choices, [name for name in value if name in choices], describe, **common)
+    elif buttons:
+        default = value if value in choices else None
         st.segmented_control(
-            entry.label, options or list(kind.labels), format_func=label_of, required=True, width="stretch", **common
-        )
-    elif isinstance(kind, Choice):
-        st.selectbox(
-            entry.label, options or list(kind.labels), format_func=describe or kind.labels.__getitem__, **common
+            entry.label, choices, default=default, format_func=describe, required=True, width="stretch", **common
         )
     elif isinstance(kind, Name) or options is not None:
-        st.selectbox(entry.label, options or (), format_func=describe or str, **common)
+        st.selectbox(entry.label, choices, choices.index(value) if value in choices else 0, describe, **common)
     elif isinstance(kind, Number):
         _number(entry.label, kind, value, typed, common)
     else:
@@ -75,8 +76,10 @@ def _number(label: str, kind: Number, value: Any, typed: bool, common: dict[str,
     if kind.stops and not typed:
         # A link or a search may have set a value between the stops.
         stops = [*sorted({*map(cast, kind.stops), value} - kind.words.keys()), *kind.words]
-        st.select_slider(label, stops, format_func=lambda stop: kind.words.get(stop) or number(stop, 7), **common)
+        st.select_slider(
+            label, stops, value, format_func=lambda stop: kind.words.get(stop) or number(stop, 7), **common
+        )
     elif typed or (high - low) / step > MOST_SLIDER_STEPS:
-        st.number_input(label, low, high, step=step, format="%d" if kind.whole else "%g", **common)
+        st.number_input(label, low, high, cast(value), step=step, format="%d" if kind.whole else "%g", **common)
     else:
-        st.slider(label, low, high, step=step, **common)
+        st.slider(label, low, high, cast(value), step=step, **common)

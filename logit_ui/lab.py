@@ -13,6 +13,7 @@ from logit_core.data.source import Source, bundled_source, dataset_of, source_of
 from logit_core.data.split import Split, split_rows
 from logit_core.errors import InputError
 from logit_core.models.design import best_conditioned
+from logit_core.settings.data import Columns
 from logit_core.settings.table import Settings
 from logit_core.solvers.run import Run
 from logit_core.studies.frames import Frames
@@ -67,6 +68,11 @@ class Lab:
     def table(self) -> Source:
         """The data as a table, whatever its origin."""
         return self.source or cached(source_of, self.dataset)
+
+    @property
+    def columns(self) -> Columns:
+        """The choice of columns in that table."""
+        return self.settings.columns if self.source else Columns()
 
     @cached_property
     def split(self) -> Split:

@@ -2,12 +2,12 @@
 
 import argparse
 import importlib
-import ipaddress
 import threading
 from collections.abc import Sequence
 
 from streamlit.web import cli
 
+from logit_ui.hosts import LOCAL_NAMES, is_loopback
 from logit_ui.paths import SITE
 
 
@@ -21,22 +21,13 @@ def streamlit_arguments(arguments: Sequence[str] | None = None) -> list[str]:
     flags = [f"--server.address={options.host}", f"--server.headless={options.no_browser}"]
     if options.port is not None:
         flags.append(f"--server.port={options.port}")
-    if not _is_loopback(options.host):
+    if not is_loopback(options.host):
         # Others reach this computer under names that it cannot know. Naming one address also keeps
         # Streamlit from asking an outside service for the public one.
         flags += ["--server.allowedHosts=*", "--browser.serverAddress=localhost"]
-    else:
-        flags += [
-            f"--server.allowedHosts={name}" for name in dict.fromkeys(["localhost", "127.0.0.1", "::1", options.host])
-        ]
+    elif options.host not in LOCAL_NAMES:
+        flags.append(f"--server.allowedHosts={options.host}")
     return ["run", str(SITE / "app.py"), *flags]
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def main() -> None:

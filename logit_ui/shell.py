@@ -1,4 +1,4 @@
-"""What surrounds every page: navigation, settings, the sidebar, progress and errors."""
+"""What surrounds every page: navigation, settings, the sidebar, lessons, progress and errors."""
 
 from contextvars import ContextVar
 from html import escape
@@ -8,65 +8,61 @@ from threadpoolctl import threadpool_limits
 
 from logit_core.errors import InputError
 from logit_core.limits import MAX_CELLS, MAX_TERMS
+from logit_core.settings.table import Settings
 from logit_core.studies.problem import highest_degree
-from logit_ui import chrome, sidebar, state
+from logit_ui import chrome, sidebar, state, toolbar
+from logit_ui.classroom import assignment, lesson_bar
 from logit_ui.lab import Lab
 from logit_ui.messages import notice
-from logit_ui.paths import PACKAGE, SITE
+from logit_ui.paths import PACKAGE, PAGES, page_file
 from logit_ui.waiting import progress_bar
-
-PAGES = {
-    "playground": "Playground",
-    "data": "Data",
-    "model": "Model",
-    "optimizers": "Optimizers",
-    "evaluation": "Evaluation",
-    "regularization": "Regularization",
-    "tuning": "Tuning",
-    "generalization": "Generalization",
-    "multiclass": "Multiclass",
-    "multilabel": "Multi-label",
-    "lessons": "Lessons",
-}
 
 # The matrices are small and the users many: BLAS threads would only fight each other.
 threadpool_limits(1)
 
-_STYLE = f"<style>{(PACKAGE / 'style.css').read_text(encoding='utf-8')}</style>"
+_STYLE, _PRESENTER_STYLE = ((PACKAGE / name).read_text(encoding="utf-8") for name in ("style.css", "presenter.css"))
 _lab: ContextVar[Lab | None] = ContextVar("lab", default=None)
 
 
 def run() -> None:
-    current = st.navigation(
-        [
-            st.Page(SITE / "pages" / f"{name}.py", title=title, url_path=name, default=name == "playground")
-            for name, title in PAGES.items()
-            if (SITE / "pages" / f"{name}.py").exists()
-        ],
-        position="top",
-    )
+    pages = {
+        name: st.Page(page_file(name), title=title, url_path=name, default=name == "playground")
+        for name, title in PAGES.items()
+        if page_file(name).exists()
+    }
+    current = st.navigation(list(pages.values()), position="top")
+    name = st.session_state["page"] = current.url_path or "playground"
     notices = state.read_address()
+    if (wanted := st.session_state.pop("next_page", name)) != name and wanted in pages:
+        st.switch_page(pages[wanted])
     lab = Lab(state.settings())
-    arriving = st.session_state.get("page") != current.url_path
+    look = name, lab.settings.lecture.presenter
+    arriving = st.session_state.get("look") != look
+    tools, above = st.container(key="tools", horizontal=True), st.container(key="notices")
 
     def draw_chrome() -> None:
         if arriving:
-            title = f"{current.title} · Logit Lab"
-            st.set_page_config(title, str(PACKAGE / "icon.svg"), layout="wide", initial_sidebar_state=280)
-        st.html(_STYLE)
+            st.set_page_config(
+                f"{current.title} · Logit Lab",
+                str(PACKAGE / "icon.svg"),
+                layout="wide",
+                initial_sidebar_state="collapsed" if look[1] else 280,
+            )
+        st.html(f"<style>{_STYLE}{_PRESENTER_STYLE * look[1]}</style>")
         st.logo(str(PACKAGE / "logo.svg"), icon_image=str(PACKAGE / "icon.svg"))
         state.write_address()
         sidebar.draw(lab)
-        st.session_state["page"] = current.url_path
+        with tools:
+            toolbar.draw()
+        with above:
+            _guidance(lab, notices)
+        st.session_state["look"] = look
 
     token = _lab.set(lab)
     try:
-        with chrome.held_back(draw_chrome), progress_bar():
-            if arriving:
+        with progress_bar(), chrome.held_back(draw_chrome):
+            if arriving or lab.settings.lecture.lesson:
                 chrome.release()
-            with st.container(key="notices"):
-                for text in notices:
-                    notice(text, "warning")
             current.run()
     except InputError as error:
         _explain(error, lab)
@@ -87,14 +83,23 @@ def page(question: str) -> Lab:
     return lab
 
 
+def _guidance(lab: Lab, notices: list[str]) -> None:
+    if lab.settings.lecture.lesson:
+        lesson_bar.draw()
+    if lab.settings.assignment.is_set:
+        assignment.draw_task(lab)
+    for text in notices:
+        notice(text, "warning")
+
+
 def _explain(error: InputError, lab: Lab) -> None:
     notice(str(error), "bad")
     try:
-        degree = highest_degree(lab.dataset, MAX_TERMS, MAX_CELLS)
+        degree = highest_degree(lab.split.dataset, MAX_TERMS, MAX_CELLS)
     except InputError:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.page_link(SITE / "pages" / "data.py", label="Open the Data page", icon=":material/table:")
-            st.button("Use simulated data", on_click=state.adopt, kwargs={"dataset": "moons"})
+            st.page_link(page_file("data"), label="Open the Data page", icon=":material/table:")
+            st.button("Use simulated data", on_click=state.start_from, args=(Settings(),))
         return
     if degree < lab.settings.form.degree:
         st.button("Use degree 1", on_click=state.adopt, kwargs={"degree": 1}, type="primary")

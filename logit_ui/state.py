@@ -7,12 +7,13 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from logit_core.data.bundled import BUNDLED
-from logit_core.settings.table import SETTINGS, Settings, parse_settings
+from logit_core.errors import InputError
+from logit_core.settings.table import SETTINGS, Settings
+from logit_ui import own_data
+from logit_ui.sharing.link import Opened, address_of, open_link
 
 # These name parts of one data set, and mean nothing in the next.
 _OF_ONE_DATASET = ("target", "positive", "features", "categorical", "x_axis", "y_axis", "start", "step")
-_ALWAYS_IN_ADDRESS = ("dataset", "degree")
-_DEFAULT_TEXTS = Settings().as_text()
 
 
 def settings() -> Settings:
@@ -20,15 +21,32 @@ def settings() -> Settings:
     return current
 
 
+def locked() -> frozenset[str]:
+    """The settings that an assignment holds still. A lock on the data holds a painting or a table too."""
+    names = frozenset(settings().assignment.locked or ())
+    return names | {"painting", "private_painting", "table_id"} if "dataset" in names else names
+
+
 def adopt(**values: Any) -> None:
-    """Change settings for every page. Call it from a callback, or follow it with a rerun."""
-    st.session_state["settings"] = changed(settings(), values)
-    st.session_state["link_notices"] = []
+    """Change settings for every page. Call it from a callback, or follow it with a rerun.
+
+    A change that would move a locked setting is dropped whole, since half of it could mislead.
+    """
+    before, after = settings(), changed(settings(), values)
+    held = sorted(SETTINGS[name].label for name in locked() & SETTINGS.keys() if after[name] != before[name])
+    st.session_state["notices"] = [f"The task locks {', '.join(held)}, so nothing was changed."] * bool(held)
+    if not held:
+        st.session_state["settings"] = after
 
 
 def start_from(prepared: Settings) -> None:
-    """Adopt a prepared state whole, but keep the user's own data at hand."""
-    adopt(**{name: prepared[name] for name, entry in SETTINGS.items() if entry.group != "own"})
+    """Adopt a prepared state whole, but for the user's own data, assignment and presenter mode."""
+    kept = {"presenter"} | {name for name, entry in SETTINGS.items() if entry.group in ("own", "assignment")}
+    adopt(**{name: prepared[name] for name in SETTINGS.keys() - kept})
+
+
+def leave_assignment() -> None:
+    st.session_state["settings"] = settings().change(task="", locked=None, goal=())
 
 
 def changed(before: Settings, values: Mapping[str, Any]) -> Settings:
@@ -44,15 +62,40 @@ def changed(before: Settings, values: Mapping[str, Any]) -> Settings:
     return before.change(**{**implied, **values})
 
 
+def restore(opened: Opened, name: str) -> None:
+    """Take all that a link or an experiment file holds."""
+    if opened.source:
+        own_data.keep(own_data.Upload(name, opened.source))
+    st.session_state["settings"] = changed(Settings(), opened.values)
+    st.session_state["notices"] = list(opened.notices)
+
+
 def read_address() -> list[str]:
-    """Take the settings from the address on arrival, and on Back or Forward. Returns notices of bad values."""
+    """Take the settings from the address on arrival, and on Back or Forward. Returns what the user must be told."""
     context = get_script_run_ctx()
     if "settings" not in st.session_state or (context and context.is_history_navigation):
-        values, st.session_state["link_notices"] = parse_settings(st.query_params.to_dict())
-        st.session_state["settings"] = changed(Settings(), values)
+        before = st.session_state.setdefault("settings", Settings())
+        try:
+            opened = open_link(st.query_params.to_dict())
+        except InputError as error:
+            st.session_state["notices"] = [str(error)]
+        else:
+            restore(opened, "table from a link")
+            _keep_own_data(before)
         st.session_state["address_read"] = st.query_params.to_dict(), settings()
-    notices: list[str] = st.session_state["link_notices"]
+    notices: list[str] = st.session_state["notices"]
     return notices
+
+
+def _keep_own_data(before: Settings) -> None:
+    """An address leaves out private and unused data. Going back to one must not lose them."""
+    now = settings()
+    kept: dict[str, Any] = {} if now.data.dataset == "upload" else {"table_id": before.own.table_id}
+    if now.data.dataset != "painted" or (
+        now.own.private_painting and before.own.private_painting and not now.own.painting
+    ):
+        kept |= {"painting": before.own.painting, "private_painting": before.own.private_painting}
+    st.session_state["settings"] = now.change(**kept)
 
 
 def write_address() -> None:
@@ -63,21 +106,11 @@ def write_address() -> None:
         st.query_params.from_dict(wanted)
 
 
-def address_of(current: Settings) -> dict[str, str]:
-    """The settings that differ from their defaults, without any private data."""
-    return {
-        name: text
-        for name, text in for_others(current).as_text().items()
-        if name in _ALWAYS_IN_ADDRESS or text != _DEFAULT_TEXTS[name]
-    }
+def page() -> str:
+    name: str = st.session_state["page"]
+    return name
 
 
-def for_others(current: Settings, with_own_data: bool = False) -> Settings:
-    """Without a table or painting that is not in use, nor, unless asked, a painting made from an upload."""
-    dataset, own = current.data.dataset, current.own
-    private = dataset == "painted" and own.private_painting
-    return current.change(
-        table_id=own.table_id if dataset == "upload" else "",
-        painting=own.painting if dataset == "painted" and (with_own_data or not private) else "",
-        private_painting=private,
-    )
+def go_to(name: str) -> None:
+    """Open a page at the start of the next run."""
+    st.session_state["next_page"] = name

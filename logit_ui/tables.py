@@ -1,4 +1,4 @@
-"""Tables on screen and as files."""
+"""Download buttons. A file is made only on the press, outside the page, so its maker may not use Streamlit."""
 
 from collections.abc import Callable
 
@@ -8,13 +8,9 @@ import streamlit as st
 from logit_core.data.writing import spreadsheet_safe_csv
 
 
+def download(label: str, content: Callable[[], bytes], file_name: str) -> None:
+    st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
+
+
 def download_csv(label: str, table: Callable[[], pd.DataFrame], file_name: str) -> None:
-    """`table` runs only when the button is pressed, outside the page, so it may not use Streamlit."""
-    st.download_button(
-        label,
-        lambda: spreadsheet_safe_csv(table()),
-        file_name,
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    download(label, lambda: spreadsheet_safe_csv(table()), file_name)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from logit_core.progress import watched
-from logit_ui import chrome
+from logit_ui import chrome, turns
 
 PATIENCE = 0.4  # seconds before the bar appears
 CHECK_EVERY = 0.03
@@ -24,7 +24,8 @@ def progress_bar() -> Iterator[None]:
         now = time.monotonic()
         if now - checked < CHECK_EVERY:
             return
-        checked = now
+        turns.give_way()
+        checked = time.monotonic()
         # Any touch of Streamlit raises if this run has been superseded.
         st.session_state.get("settings")
         if now - started > PATIENCE and now - drawn > REDRAW_EVERY:

@@ -25,7 +25,7 @@ _RANGES: dict[str, tuple[type, float, float, str]] = {
     "alpha": (Real, 0, 1e100, "a number, zero or more"),
     "l1_ratio": (Real, 0, 1, "a number from 0 to 1"),
     "learning_rate": (Real, 1e-300, 1e100, "a number above zero"),
-    "max_steps": (Integral, 1, np.inf, "a whole number, 1 or more"),
+    "max_steps": (Integral, 0, np.inf, "a whole number, zero or more"),
     "tol": (Real, 0, np.inf, "a number, zero or more"),
 }
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from logit_core.settings.choosing import Choosing
+from logit_core.settings.classroom import Assignment, Lecture
 from logit_core.settings.data import Columns, DataSettings, SplitSettings
 from logit_core.settings.explaining import Explaining
 from logit_core.settings.kinds import Kind
@@ -30,6 +31,8 @@ class Settings:
     explaining: Explaining = field(default_factory=Explaining)
     choosing: Choosing = field(default_factory=Choosing)
     many: Many = field(default_factory=Many)
+    assignment: Assignment = field(default_factory=Assignment)
+    lecture: Lecture = field(default_factory=Lecture)
 
     def __getitem__(self, name: str) -> Any:
         return getattr(getattr(self, SETTINGS[name].group), name)

@@ -1,6 +1,8 @@
-"""The Playground's slower panels, its formulas and its experiments."""
+"""The Playground's panels, its formulas and its experiments."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -9,20 +11,25 @@ from logit_core.errors import InputError
 from logit_core.metrics import METRICS
 from logit_core.optimizers import OPTIMIZERS
 from logit_core.settings.table import SETTINGS
-from logit_core.studies.curves import Judging, alpha_curve, degree_curve, live_degrees
+from logit_core.studies.curves import Curve, alpha_curve, degree_curve, live_degrees
 from logit_core.studies.problem import redundant_features
 from logit_core.studies.surface import Surface, loss_surface, parameter_names, start_at
 from logit_core.studies.sweeps import sweep_obstacle
+from logit_core.studies.validation import Judging
 from logit_core.wording import decimals, number
 from logit_ui.cache import cached
-from logit_ui.charts.descent import path_marks, surface_panel
+from logit_ui.charts.boundary import boundary_panel
+from logit_ui.charts.descent import loss_panel, path_marks, surface_panel
+from logit_ui.charts.headline import headline
 from logit_ui.charts.panel import Panel, Picker, picker
+from logit_ui.charts.roc import roc_panel
 from logit_ui.charts.validation import curve_panel
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.messages import aside
-from logit_ui.scrubbing import Scrubbing
+from logit_ui.scrubbing import Scrubbing, reading_of
 
+ROWS, COLUMNS = ["boundary surface loss", "boundary roc cv"], "1.75fr 1fr 1fr"
 MOST_START_NUMBERS = 700  # more would make the address too long for proxies
 MOST_WEIGHT_OPTIONS = 200
 
@@ -85,28 +92,44 @@ def descent_panel(lab: Lab, scrubbing: Scrubbing) -> Panel:
     )
 
 
-def cv_panel(lab: Lab, scrubbing: Scrubbing) -> Panel:
+def cv_curve(lab: Lab, scrubbed: str) -> Curve:
     settings, view = lab.settings, lab.settings.view
-    no_alpha = sweep_obstacle("alpha", settings, lab.dataset.classes)
-    over = view.cv_over if view.cv_over != "auto" else "degree" if scrubbing.setting == "degree" else "alpha"
-    over = "degree" if no_alpha else over
-    menu = picker("cv_over", over, {"alpha": no_alpha} if no_alpha else {})
-    pickers = [replace(menu, options=menu.options[1:])]
-    uses_threshold = METRICS[view.scoring].uses_threshold
-    judging = Judging(view.folds, view.scoring, view.threshold if uses_threshold else 0.5)
+    over = view.cv_over if view.cv_over != "auto" else "degree" if scrubbed == "degree" else "alpha"
+    judging = Judging(view.folds, view.scoring, view.threshold if METRICS[view.scoring].uses_threshold else 0.5)
+    if over == "alpha" and settings.penalty.penalty != "none":
+        return cached(alpha_curve, lab.split, settings.form, settings.penalty.l1_share, judging)
+    degrees = live_degrees(lab.split, settings.form.degree)
+    return cached(degree_curve, lab.split, replace(settings.form, degree=1), settings.penalty, judging, degrees)
+
+
+def cv_panel(lab: Lab, scrubbing: Scrubbing) -> Panel:
     try:
-        if over == "alpha":
-            curve = cached(alpha_curve, lab.split, settings.form, settings.penalty.l1_share, judging)
-        else:
-            degrees = live_degrees(lab.split, settings.form.degree)
-            curve = cached(
-                degree_curve, lab.split, replace(settings.form, degree=1), settings.penalty, judging, degrees
-            )
+        curve = cv_curve(lab, scrubbing.setting)
     except InputError as error:
         return Panel("Cross-validation", message=str(error))
-    depends_on = {"alpha", "degree", *["threshold"] * uses_threshold} - {over}
-    current = scrubbing.values if scrubbing.setting == over else [settings[over]]
-    return curve_panel(curve, current, pickers=pickers, lags=scrubbing.setting in depends_on)
+    over, no_alpha = curve.setting, sweep_obstacle("alpha", lab.settings, lab.dataset.classes)
+    menu = picker("cv_over", over, {"alpha": no_alpha} if no_alpha else {})
+    depends_on = {"alpha", "degree", *["threshold"] * METRICS[curve.scoring].uses_threshold} - {over}
+    current = scrubbing.values if scrubbing.setting == over else [lab.settings[over]]
+    return curve_panel(
+        curve, current, pickers=[replace(menu, options=menu.options[1:])], lags=scrubbing.setting in depends_on
+    )
+
+
+def parts(lab: Lab, scrubbing: Scrubbing) -> Iterator[tuple[dict[str, Panel], dict[str, Any]]]:
+    """The board's panels with what goes above and below them, quickest first."""
+    data, window = lab.dataset, lab.window
+    still = {"scrub": scrubbing.promise, "stats": headline(lab.frames), "reading": reading_of(lab)}
+    yield {"boundary": boundary_panel(data, window, lab.frames)}, still
+    sweep = scrubbing.sweep
+    moving = {
+        "boundary": boundary_panel(data, window, sweep.frames),
+        "loss": loss_panel(sweep, data.classes),
+        "roc": roc_panel(sweep.frames, data.class_names),
+    }
+    yield moving, {"scrub": scrubbing.scrub, "stats": headline(sweep.frames), "reading": scrubbing.readings}
+    yield {"surface": descent_panel(lab, scrubbing)}, {}
+    yield {"cv": cv_panel(lab, scrubbing)}, {}
 
 
 def data_notes(lab: Lab) -> None:

@@ -137,6 +137,8 @@ def test_settings_survive_a_reload_and_back_undoes_a_change(page):
     page.get_by_role("slider", name="Polynomial degree").press("ArrowRight")
     await_setting(page, "degree", "4")
     second = stats(page)
+    expect(page.get_by_role("slider", name="Noise")).to_have_value("0.25")
+    expect(page.get_by_role("slider", name="Polynomial degree")).to_be_focused()
     page.reload()
     settle(page)
     assert stats(page) == second != first

@@ -35,7 +35,7 @@ def draw(lab: Lab) -> None:
             frame, num_rows="dynamic", height=500, key=f"edit:{hash(source.key)}", placeholder="missing"
         )
     if use:
-        columns_in_use = resolve(source, lab.settings.columns)
+        columns_in_use = resolve(source, lab.columns)
         bringing.offer_edit(edited.to_csv(index=False).encode(errors="replace"), columns_in_use)
         bringing.take_offer()
         st.rerun()

@@ -7,7 +7,6 @@ from logit_core.data.reading.options import DECIMAL_MARKS
 from logit_core.data.reading.reader import Table
 from logit_core.data.source import encoding_of
 from logit_core.limits import MAX_FILE_BYTES
-from logit_core.settings.data import Columns
 from logit_core.studies.prediction import predict_table
 from logit_core.wording import counted, listed
 from logit_ui.cache import cached
@@ -31,7 +30,7 @@ def _read(file: _File, options: ReadOptions) -> Table:
 
 
 def draw(lab: Lab) -> None:
-    encoding = cached(encoding_of, lab.table, lab.settings.columns if lab.source else Columns())
+    encoding = cached(encoding_of, lab.table, lab.columns)
     aside(
         f"The model was trained on {counted(len(lab.split.train), 'row')}. It needs the columns "
         f"{listed(list(encoding.levels), most=12)}, in any order; other columns are kept as they are."

@@ -1,0 +1,61 @@
+"""A lesson under way: a strip above whichever page its step opens."""
+
+from html import escape
+
+import streamlit as st
+
+from logit_ui import state
+from logit_ui.classroom.lessons import Lesson, all_lessons
+from logit_ui.messages import notice
+
+
+def open_step(lesson: Lesson, number: int) -> None:
+    step = lesson.steps[number - 1]
+    state.leave_assignment()
+    state.start_from(step.settings.change(lesson=lesson.name, lesson_step=number))
+    st.session_state.pop("lesson:guess", None)
+    st.session_state["lesson:explained"] = False
+    state.go_to(step.page)
+
+
+def _finish() -> None:
+    state.adopt(lesson="", lesson_step=1)
+    state.go_to("lessons")
+
+
+def draw() -> None:
+    lecture = state.settings().lecture
+    lesson = all_lessons()[0].get(lecture.lesson)
+    if lesson is None or lecture.lesson_step > len(lesson.steps):
+        notice("This link is from a lesson that this server does not have. Its settings still apply.", "warning")
+        return
+    number, count = lecture.lesson_step, len(lesson.steps)
+    step, guess = lesson.steps[number - 1], st.session_state.get("lesson:guess")
+    explained = st.session_state.get("lesson:explained", False)
+
+    def say(heading: str, text: str) -> None:
+        where = f"{lesson.title}, {number} of {count}"
+        st.html(
+            f'<p class="lab-lesson" role="status"><small>{escape(where)}</small>'
+            f"<strong>{escape(heading)}</strong> {escape(text)}</p>"
+        )
+
+    with st.container(key="lesson-bar", horizontal=True, vertical_alignment="center"):
+        if guess is None:
+            say("Predict.", step.predict)
+            for choice in step.choices:
+                st.button(choice, on_click=st.session_state.__setitem__, args=("lesson:guess", choice))
+        elif not explained:
+            say("Now try it.", step.do)
+            st.button("Explain", type="primary", on_click=st.session_state.__setitem__, args=("lesson:explained", True))
+        else:
+            say("Right." if guess == step.answer else f"The answer: {step.answer}.", step.explain)
+            if number < count:
+                st.button("Next", type="primary", on_click=open_step, args=(lesson, number + 1))
+            else:
+                st.button("Finish", type="primary", on_click=_finish)
+        earlier = max(1, number - (guess is None))
+        st.button(
+            "Back", type="tertiary", on_click=open_step, args=(lesson, earlier), disabled=guess is None and number == 1
+        )
+        st.button("Close", type="tertiary", on_click=state.adopt, kwargs={"lesson": "", "lesson_step": 1})

@@ -1,0 +1,1 @@
+"""The current model as code, tables and a report."""
