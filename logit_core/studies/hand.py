@@ -43,7 +43,8 @@ class ByHand:
         if len(given) == len(self.best):
             return np.array(given, float)
         normal = np.ones(len(self._half)) / np.sqrt(len(self._half))
-        return self._from_square(normal, 0, FIRST_STEEPNESS)
+        facing = np.copysign(1, self.best[1:] @ self._half)
+        return self._from_square(facing * normal, 0, FIRST_STEEPNESS)
 
     def steepness(self, line: Floats) -> float:
         return float(np.linalg.norm(line[1:] * self._half))

@@ -57,7 +57,7 @@ def coefficients(problem: Problem, penalty: Penalty, run: Run, step: int) -> Coe
 
     units = standardized, design.expansion.in_user_units
     obstacle = _obstacle(problem, penalty, run, step)
-    roots = _covariance_roots(design.unpenalized, theta) if not obstacle else obstacle
+    roots = obstacle or _covariance_roots(design.unpenalized, theta)
     if isinstance(roots, str):
         return Coefficients(problem.term_names, units[0](theta), units[1](theta), None, None, roots)
     errors = [np.linalg.norm(convert(roots), axis=0) for convert in units]

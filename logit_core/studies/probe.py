@@ -76,12 +76,13 @@ def nearest_row(window: Window, place: Sequence[float] | Floats) -> tuple[int, f
 
 
 def place_of(window: Window, given: Sequence[float]) -> Floats:
-    """The place as given; or the first row in view, if it is for another number of features."""
+    """The place as given; or a row in the lower part of the window, if it is for another number of features."""
     if len(given) == len(window.axes):
         return np.array(given, float)
     low, high = np.transpose(window.spans)
-    in_view = window.points.T[((low < window.points.T) & (high > window.points.T)).all(axis=1)]
-    return np.array([float(f"{value:.7g}") for value in (in_view[0] if len(in_view) else (low + high) / 2)])
+    aim = low + np.array([0.6, 0.2])[: len(low)] * (high - low)
+    row, distance = nearest_row(window, aim)
+    return np.array(clicked_place(window, *(window.points[:, row] if np.isfinite(distance) else aim)))
 
 
 def clicked_place(window: Window, *click: float) -> tuple[float, ...]:
@@ -113,7 +114,10 @@ def probe(problem: Problem, window: Window, theta: Floats, place: Floats, class_
     def score(places: Floats) -> Floats:
         return log_odds_at(problem, window, theta, own, places)
 
-    z, weights, terms, norm = float(score(place[:, None])[0]), np.zeros(0), np.zeros(0), None
+    z, norm = float(score(place[:, None])[0]), None
+    weights: Floats = np.zeros(0)
+    terms: Floats = np.zeros(0)
+    foot: Floats | None
     if binary:
         weights = expansion.in_user_units(theta)[0]
         terms = expansion.monomials.evaluate(rows_at(window, place[:, None]).T)[:, 0]

@@ -8,7 +8,7 @@ from logit_core.arrays import Floats
 from logit_core.settings.model import Training
 from logit_core.solvers.descent import Stepper
 
-START = (-2.5, 2.0)
+START = (-2.2, 1.8)
 STEPS = 60
 RUNAWAY = 1e3
 

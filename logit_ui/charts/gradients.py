@@ -15,10 +15,12 @@ from logit_core.studies.race import RateStudy
 from logit_core.studies.window import grid_places
 from logit_core.wording import number
 from logit_ui.charts.descent import relief_mark
-from logit_ui.charts.lanes import log_axis, time_axis
+from logit_ui.charts.lanes import time_axis
 from logit_ui.charts.marks import Boxes, Line, Mark, Points, Rule, Segments, per_frame
 from logit_ui.charts.panel import Axis, Panel
 from logit_ui.charts.theme import GOLD, GREEN, INK, MUTED, PATH, RED, VIOLET
+
+LONGEST_ARROW = 1.2
 
 
 def arrows_panel(steps: Steps) -> Panel:
@@ -47,7 +49,8 @@ def gradient_bars(steps: Steps, weights: Ints) -> Panel:
 def rate_panel(rates: Sequence[float], runs: Sequence[Run], study: RateStudy) -> Panel:
     """A frame for each rate."""
     x, safe = np.array(rates), 1 / study.smoothness
-    y = log_axis("final J", [np.append(np.log(2), np.maximum(study.values, 1e-6))])
+    low = max(0.8 * study.values.min(), 1e-6)
+    y = Axis("final J", (low, float(np.clip(1.3 * study.values.max(), 3 * low, max(100, 100 * low)))), log=True)
     values = study.values.clip(y.span[0] * 1.05, y.span[1] / 1.05)
     wild = np.array([run.status == Status.DIVERGED or run.bouncing for run in runs])
     marks = [
@@ -85,9 +88,10 @@ def bowl_panel(walk: warmup.Walk, **more: Any) -> Panel:
     relief = relief_mark(warmup.height(*grid_places((wide, wide), 101)).reshape(101, 101), (wide, wide))
     x, y = walk.places.T
 
-    def each_step(places: Floats) -> list[Any]:
-        return [per_frame(places[:, :1]), per_frame(places[:, 1:])]
+    def each_step(places: Floats) -> tuple[Any, Any]:
+        return per_frame(places[:, :1]), per_frame(places[:, 1:])
 
+    arrows = walk.gradients / np.maximum(1, np.linalg.norm(walk.gradients, axis=1, keepdims=True) / LONGEST_ARROW)
     here, steps = each_step(walk.places), np.arange(len(x))
     marks = [
         relief,
@@ -95,11 +99,11 @@ def bowl_panel(walk: warmup.Walk, **more: Any) -> Panel:
         Line(x, y, 1.2, color=PATH, opacity=0.35, tips={"step": steps, "f": walk.heights}),
         Line(x, y, 2.2, upto=per_frame(steps + 1), halo=True, color=PATH, label="descent"),
         Points(x, y, size=2.8, color=PATH, only=per_frame(steps <= steps[:, None])),
-        Segments(*here, *each_step(walk.places + walk.gradients), 2.5, arrows=True, color=VIOLET, label="gradient ∇f"),
-        Points(here[0], here[1], size=5.5, color=PATH),
+        Segments(*here, *each_step(walk.places + arrows), 2.5, arrows=True, color=VIOLET, label="gradient ∇f"),
+        Points(*here, size=5.5, color=PATH),
     ]
     span = (-WARMUP_REACH, WARMUP_REACH)
-    note = "The gradient points uphill, square to the contours. A step goes the other way."
+    note = "The gradient points uphill, square to the contours; a long one is drawn shorter. Steps go the other way."
     title = "f(x, y) = 0.1x⁴ + 0.5y²"
     return Panel(title, Axis("x", span), Axis("y", span), marks, note=note, summary=note, equal_scales=True, **more)
 

@@ -60,14 +60,12 @@ def precision_recall_panel(data: Dataset, report: Report) -> Panel:
         recall, precision = report.recall_precision[:, at]
         # Each precision holds back to the recall before it, as average precision counts it.
         x, y = np.repeat(recall, 2)[1:-1], np.repeat(precision, 2)[2:]
-        now = [per_frame(report.by_class[name][:, at, None]) for name in ("Recall", "Precision")]
+        found, right = (per_frame(report.by_class[name][:, at, None]) for name in ("Recall", "Precision"))
         tips = {"class": data.class_names[k], "recall": x, "precision": y}
         label = "" if binary else class_label(data, k)
         marks += [
             Line(x, y, color=_color(data, k), tips=tips),
-            Points(
-                *now, shape=class_shape(k, data.classes), size=5, color=INK if binary else class_color(k), label=label
-            ),
+            Points(found, right, class_shape(k, data.classes), 5, color=INK if binary else class_color(k), label=label),
         ]
     title = f"Precision–recall · {'' if binary else 'mean '}AP {decimals(area)}"
     return Panel(title, Axis("recall", UNIT), Axis("precision", UNIT), marks, note="AP is the average precision.")

@@ -12,12 +12,13 @@ from logit_core.data.dataset import Dataset
 from logit_core.studies.probe import crossings
 from logit_core.studies.surface import Surface
 from logit_core.studies.window import Grid, Span, Window
+from logit_ui.charts.boundary import class_label
+from logit_ui.charts.descent import relief_mark
 from logit_ui.charts.marks import per_frame
 from logit_ui.charts.panel import Axis, Panel
-from logit_ui.charts.theme import BLUE, GOLD, ORANGE, PATH, RELIEF, class_color
+from logit_ui.charts.theme import BLUE, GOLD, GREY, ORANGE, PATH, RELIEF, class_color
 from logit_ui.charts.wire import plain
 
-GREY = "#8b94a1"
 MOST_ROWS = 400  # drawn in a scene
 
 Trace = dict[str, Any]
@@ -71,15 +72,16 @@ def probability_scene(data: Dataset, window: Window, log_odds: Grid, thresholds:
         across, up = points[:, classes == k]
         edge = {"color": class_color(k), "size": 3, "line": {"color": "#30343c", "width": 1}}
         traces.append(dots(across, up, np.full(len(up), height), class_color(k), 3, marker=edge))
-    axes = [*map(Axis, window.names, spans), Axis(f"P({data.class_names[1]})", (-0.04, 1.04))]
+    axes = [*map(Axis, window.names, spans), Axis(f"P({class_label(data, 1)})", (-0.04, 1.04))]
     summary = "The probability surface, cut by the level plane of the threshold."
     return scene_panel("Probability surface", axes, traces, (-1.25, -1.3, 0.6), summary=summary, **more)
 
 
-def loss_scene(surface: Surface, path: Floats, heights: Floats, losses: Floats, reached: Sequence[int]) -> Panel:
-    """`path` is in the plane, with the slice's `heights` and the true `losses` along it. `reached` is by frame."""
+def loss_scene(surface: Surface, path: Floats, heights: Floats, losses: Floats) -> Panel:
+    """`path` is in the plane, with the slice's `heights` and the true `losses` along it. Each point is a frame."""
     low, high = float(surface.values.min()), float(surface.values.max())
     lift = 0.015 * (high - low) or 0.01  # keeps the path from sinking into the sheet
+    shade = relief_mark(surface.values, surface.spans).grid
     x, y, z = *path, heights + lift
     hover = {
         "customdata": losses,
@@ -87,9 +89,15 @@ def loss_scene(surface: Surface, path: Floats, heights: Floats, losses: Floats, 
         "hovertemplate": "true loss J: %{customdata:.4g}<extra></extra>",
     }
     traces = [
-        sheet(surface.values, surface.spans, len(surface.values), [RELIEF, "#a9d6d6", "#dfe9ea"], opacity=0.92),
+        sheet(
+            surface.values,
+            surface.spans,
+            len(surface.values),
+            ["#12666b", RELIEF, "#a9d6d6", "#dfe9ea"],
+            surfacecolor=shade,
+        ),
         dots(x, y, z, PATH, 2, mode="lines", line={"color": PATH, "width": 6}, **hover),
-        dots(*(per_frame([[float(values[at])] for at in reached]) for values in (x, y, z)), color=PATH, size=6),
+        dots(per_frame(x[:, None]), per_frame(y[:, None]), per_frame(z[:, None]), PATH, 6),
     ]
     if surface.optimum is not None:
         traces.append(dots(surface.optimum[:1], surface.optimum[1:], [low + lift], GOLD, 4))

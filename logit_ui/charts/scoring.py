@@ -108,7 +108,7 @@ def losses_panel(data: Dataset, rows: RowLosses, training_rows: int) -> Panel:
     ]
     for name, losses in rows.losses.items():
         marks += _row_points(data, rows, losses, name)
-    marks.append(Labels([-4, 4], [4.75, 4.75], ["← wrong side", "right side →"], 13, color=MUTED))
+    marks.append(Labels([-5.5, 5.5], [2.4, 2.4], ["← wrong side", "right side →"], 13, color=MUTED))
     sample = f" Drawing {len(rows.y)} of {training_rows:,} rows." * (len(rows.y) < training_rows)
     note = f"Each training row appears once for each loss. Scores past ±{MARGIN_REACH:g} are drawn at the edge.{sample}"
     return Panel("Each row's loss", _margin_axis(data), Axis("loss", (-0.15, 5)), marks, note=note)

@@ -16,6 +16,7 @@ _CLASS_SHAPES = ("circle", "square", "triangle", "diamond", "down", "plus", "cro
 TRAINING, VALIDATION, PATH = MUTED, VIOLET, "#e0367e"
 SERIES = (PATH, VIOLET, GREEN, GOLD, SKY, "#96693f")
 RELIEF = "#2a9d9f"
+GREY = "#8b94a1"  # for 3D scenes and fields, which cannot follow the theme
 
 # The probability field: a class's color deepens with its lead in log odds, in step with |2p − 1|.
 FIELD_LEAD = 8.0

@@ -54,8 +54,10 @@ def draw(lab: Lab) -> Maths:
     squares = r"(p_i - y_i)^2" if data.classes == 2 else r"\sum_k (p_{ik} - y_{ik})^2"
     return formulas(
         (
-            "Both scores are lowest, on average, for the **true probabilities**. Log loss punishes a sure mistake far harder.",
-            rf"\text{{log loss}} = -\frac1n \sum_i \log p(y_i \mid x_i) = {tex(report.scores['Log loss'][0], 3)}, \qquad"
+            "Both scores are lowest, on average, for the **true probabilities**. "
+            "Log loss punishes a sure mistake far harder.",
+            rf"\text{{log loss}} = -\frac1n \sum_i \log p(y_i \mid x_i) = "
+            rf"{tex(report.scores['Log loss'][0], 3)}, \qquad"
             rf"\text{{Brier}} = \frac1n \sum_i {squares} = {tex(report.scores['Brier score'][0], 3)}",
         ),
         (
@@ -66,7 +68,10 @@ def draw(lab: Lab) -> Maths:
 
 
 def _read(curve: Calibration) -> Reading:
-    text = f"It gives its likeliest class {percent(curve.confidence)} on average, and that class is right {percent(curve.hit_rate)} of the time."
+    text = (
+        f"It gives its likeliest class {percent(curve.confidence)} on average, "
+        f"and that class is right {percent(curve.hit_rate)} of the time."
+    )
     excess = curve.confidence - curve.hit_rate
     if abs(excess) <= max(NOTICEABLE, 2 * curve.hit_error):
         return Reading("As sure as it should be", text, "good")

@@ -25,8 +25,8 @@ SIGNIFICANT = 0.05
 EXPERIMENTS = (
     Experiment(
         "A real difference",
-        "Degree 3 against a pinned straight line, on 200 validation rows: the gain is too large for chance.",
-        {"evaluation_view": "compare", "rows": 1000, "pinned": (("degree", 1),)},
+        "Degree 3 against a pinned straight line, on 600 validation rows: the gain is too large for chance.",
+        {"evaluation_view": "compare", "rows": 3000, "pinned": (("degree", 1),)},
     ),
     Experiment(
         "A difference of luck",
@@ -72,7 +72,7 @@ def draw(lab: Lab) -> Maths:
         ),
     }
     wins, losses, p = disagreement(mistakes_of(lab), mistakes_of(lab if obstacle else old))
-    Board("compare", ["pinned current scores", "pinned current roc"]).send(
+    Board("compare", ["pinned current scores"] * 3 + ["pinned current roc"] * 2).send(
         panels,
         stats=beside_baseline(lab, report),
         reading=Reading("Nothing to compare", obstacle, "neutral") if obstacle else _read(wins, losses, p),
@@ -81,7 +81,8 @@ def draw(lab: Lab) -> Maths:
         (
             "Only rows that one model gets right and the other wrong tell them apart. Between equal models each such "
             "row is a coin toss: **McNemar's test**.",
-            rf"p = \min\big(1,\ 2\,P[\operatorname{{Binomial}}({wins + losses}, \tfrac12) \le {min(wins, losses)}]\big) = {tex(p, 2)}",
+            rf"p = \min\big(1,\ 2\,P[\operatorname{{Binomial}}({wins + losses}, "
+            rf"\tfrac12) \le {min(wins, losses)}]\big) = {tex(p, 2)}",
         )
     )
 
@@ -99,7 +100,10 @@ def _differences(old: Lab, new: Lab) -> str:
 def _read(wins: int, losses: int, p: float) -> Reading:
     if not wins + losses:
         return Reading("No difference", "Both models get the same validation rows right.", "neutral")
-    text = f"Only the current model is right on {counted(wins, 'row')}, and only the pinned one on {losses:,} (p = {number(p, 2)})."
+    text = (
+        f"Only the current model is right on {counted(wins, 'row')}, "
+        f"and only the pinned one on {losses:,} (p = {number(p, 2)})."
+    )
     if p >= SIGNIFICANT:
         return Reading("Too close to call", text, "neutral")
     better = wins > losses

@@ -13,7 +13,8 @@ from logit_ui.views.model.coefficients import strongest_panel
 
 SPAM_FILTER = Experiment(
     "Open the Spam filter",
-    "Its strongest words are on the left. On 921 test emails it scores 0.920, blocking 25 real ones and missing 49 spam.",
+    "Its strongest words are on the left. On 921 test emails it scores 0.920, "
+    "blocking 25 real ones and missing 49 spam.",
     {"evaluation_view": "test", "dataset": "spam", "stratify": False, "alpha": 1 / 3680, "optimizer": "newton"},
 )
 EXPERIMENTS = (
@@ -44,7 +45,8 @@ def draw(lab: Lab) -> Maths:
         (
             "Validation rows guided your choices, so their score is hopeful. The final model is **refitted** on all "
             "rows but the test rows, scaling included.",
-            rf"n_{{\text{{fit}}}} = {len(split.train)} + {len(split.validation)}, \qquad n_{{\text{{test}}}} = {len(split.test)}",
+            rf"n_{{\text{{fit}}}} = {len(split.train)} + {len(split.validation)}, "
+            rf"\qquad n_{{\text{{test}}}} = {len(split.test)}",
         ),
         (
             "A test accuracy a is itself an estimate, with this **standard error**.",

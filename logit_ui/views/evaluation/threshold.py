@@ -92,7 +92,8 @@ def _two_classes(lab: Lab) -> Maths:
             rf"\text{{specificity}} = \frac{{{tn}}}{{{tn} + {fp}}} = {now['Specificity']}",
         ),
         (
-            "**F1** is the harmonic mean of precision and recall. **Balanced accuracy** is the mean of recall and specificity.",
+            "**F1** is the harmonic mean of precision and recall. "
+            "**Balanced accuracy** is the mean of recall and specificity.",
             rf"F_1 = \frac{{2 \cdot {tp}}}{{2 \cdot {tp} + {fp} + {fn}}} = {now['F1']}, \quad"
             rf"\text{{balanced accuracy}} = {now['Balanced accuracy']}",
         ),
@@ -109,7 +110,10 @@ def _more_classes(lab: Lab) -> Maths:
     true, predicted, count = report.commonest_error
     names = data.class_names
     worst = f"The commonest error takes {quoted(names[true])} for {quoted(names[predicted])}: {counted(count, 'row')}."
-    text = f"{worst if count else 'Every validation row is right.'} The likeliest class is predicted: no threshold applies."
+    text = (
+        f"{worst if count else 'Every validation row is right.'} The likeliest class is predicted: "
+        f"no threshold applies."
+    )
     Board("classes", ["confusion roc precision", "confusion scores classes"], columns="1.3fr 1fr 1fr").send(
         {
             "confusion": confusion_panel(report.confusion, names),
@@ -123,7 +127,8 @@ def _more_classes(lab: Lab) -> Maths:
     )
     return formulas(
         (
-            "Right predictions lie on the **diagonal** of the matrix C. A class's recall divides its entry there by its "
+            "Right predictions lie on the **diagonal** of the matrix C. "
+            "A class's recall divides its entry there by its "
             "row, and its precision by its column.",
             rf"\text{{accuracy}} = \frac{{{counts.trace()}}}{{{counts.sum()}}}, \quad"
             r"\text{recall}_k = \frac{C_{kk}}{\sum_j C_{kj}}, \quad \text{precision}_k = \frac{C_{kk}}{\sum_j C_{jk}}",

@@ -7,6 +7,7 @@ from logit_core.studies.reading import Reading
 from logit_core.wording import number, quoted
 from logit_ui.board import Board
 from logit_ui.cache import cached
+from logit_ui.charts.boundary import class_label
 from logit_ui.charts.panel import Panel, Picker
 from logit_ui.charts.scoring import weights_panel
 from logit_ui.footer import Experiment
@@ -44,7 +45,8 @@ def strongest_panel(lab: Lab, title: str) -> Panel:
     scores = lab.problem.coding.score_names(names)
     options = [(str(at), name) for at, name in enumerate(scores)]
     pickers = [Picker("coefficient_score", str(score), options, "Weights of")] * (len(scores) > 1)
-    toward = names[0] if len(scores) == 1 else "the other side", scores[score]
+    sides = class_label(lab.dataset, 0), class_label(lab.dataset, 1)
+    toward = sides if len(scores) == 1 else ("the other side", scores[score])
     return weights_panel(weights, score, toward, title, pickers=pickers)
 
 
@@ -52,7 +54,7 @@ def draw(lab: Lab) -> Maths:
     weights, score = weights_of(lab)
     top, table = weights.strongest(score, 1)[0], weights.table(score)
     notice(_equation(weights, score, lab.problem.coding.score_names(lab.dataset.class_names)[score]))
-    chart, numbers = st.columns([2, 3])
+    chart, numbers = st.columns([1, 2])
     with chart:
         Board("coefficients", ["weights"], height=HEIGHT).send(
             {"weights": strongest_panel(lab, "Weights")}, reading=_read(weights, score, top)
@@ -79,7 +81,8 @@ def draw(lab: Lab) -> Maths:
             rf"e^{{w}} = e^{{{tex(weight)}}} = {tex(table['odds ratio'][top])}",
         ),
         (
-            "**Standard errors** come from the curvature at an unpenalized optimum. They assume that the model is right.",
+            "**Standard errors** come from the curvature at an unpenalized optimum. "
+            "They assume that the model is right.",
             r"\operatorname{Cov}(\hat\theta) = \big(\Phi^\top \operatorname{diag}(p(1 - p))\,\Phi\big)^{-1},"
             r"\qquad \hat w \pm 1.96\,\operatorname{se}(\hat w)",
         ),
@@ -97,7 +100,8 @@ def _equation(weights: Coefficients, score: int, name: str) -> str:
 def _read(weights: Coefficients, score: int, top: int) -> Reading:
     weight = weights.standardized[score, top]
     strongest = (
-        f"One standard deviation more of {quoted(weights.names[top])} moves z by {number(weight)}, the most of any term."
+        f"One standard deviation more of {quoted(weights.names[top])} moves z by {number(weight)}, "
+        f"the most of any term."
         if weight
         else "Every weight is zero."
     )

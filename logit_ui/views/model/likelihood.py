@@ -64,7 +64,8 @@ def draw(lab: Lab) -> Maths:
         (
             "Its log turns the product into a sum. Negated and averaged, that is the **cross-entropy**, so the "
             "likeliest model has the lowest loss. The 0–1 loss has no slope to follow.",
-            rf"-\frac1n \log \mathcal L = -\frac{{1}}{{{count}}} \sum_i \log p(y_i \mid x_i) = {tex(losses[scrub.index])}",
+            rf"-\frac1n \log \mathcal L = -\frac{{1}}{{{count}}} \sum_i \log p(y_i \mid x_i) = "
+            rf"{tex(losses[scrub.index])}",
         ),
     )
 

@@ -27,7 +27,7 @@ from logit_ui.charts.boundary import axis_pickers, field_mark, row_marks, window
 from logit_ui.charts.marks import Table
 from logit_ui.charts.panel import Panel
 from logit_ui.charts.scoring import point_loss_panel, probe_marks, sigmoid_panel
-from logit_ui.charts.theme import class_color
+from logit_ui.charts.theme import GREY, class_color
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.views.explaining import Maths, class_picker, formulas, mirrored, number_boxes, tex, tex_factor, toolbar
@@ -73,7 +73,7 @@ def draw(lab: Lab) -> Maths:
         field = field_mark(polynomials(window, problem.design.expansion, theta[None]), 2, (threshold,))
     else:
         grid = log_odds_grid(problem, window, theta, found.true_class, 91)
-        field = field_mark(grid, 2, colors=["#8b94a1", class_color(found.true_class)], lead=8.0)
+        field = field_mark(grid, 2, colors=[GREY, class_color(found.true_class)], lead=8.0)
     is_example, widths = settings.point_model == "example", np.ptp(window.spans, axis=1)
     square = len(widths) == 2 and widths.max() < 4 * widths.min()
     rows = row_marks(data, window, 1.6 if is_example else 0.85)
@@ -113,7 +113,8 @@ def draw(lab: Lab) -> Maths:
         ),
         (
             "The score is the **log odds**: each unit of z multiplies the odds by e.",
-            rf"z = \log\frac{{p}}{{1 - p}} = {tex(found.z)}, \qquad p = \frac{{1}}{{1 + e^{{-z}}}} = {tex(found.probability)}",
+            rf"z = \log\frac{{p}}{{1 - p}} = {tex(found.z)}, "
+            rf"\qquad p = \frac{{1}}{{1 + e^{{-z}}}} = {tex(found.probability)}",
         ),
     )
 

@@ -42,7 +42,8 @@ def draw(lab: Lab) -> Maths:
     maths = formulas(
         (
             "The **boundary** is where the surface meets the plane. The sigmoid only rises, so that is one level of z.",
-            rf"\sigma(z) = \tau = {tex(threshold)} \iff z = \log\frac{{\tau}}{{1 - \tau}} = {tex(float(cut(threshold)))}",
+            rf"\sigma(z) = \tau = {tex(threshold)} \iff z = \log\frac{{\tau}}{{1 - \tau}} = "
+            rf"{tex(float(cut(threshold)))}",
         )
     )
     if len(window.axes) == 1:

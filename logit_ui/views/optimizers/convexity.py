@@ -76,7 +76,8 @@ def draw(whole: Lab) -> Maths:
     )
     return formulas(
         (
-            "Squared error's **slope** carries a factor p(1 − p), which vanishes where the model is sure, right or wrong.",
+            "Squared error's **slope** carries a factor p(1 − p), "
+            "which vanishes where the model is sure, right or wrong.",
             r"\frac{\partial}{\partial z}\,\text{cross-entropy} = p - y, \qquad"
             r"\frac{\partial}{\partial z}\,(p - y)^2 = 2\,(p - y)\,p\,(1 - p)",
         ),

@@ -31,7 +31,7 @@ EXPERIMENTS = (
     ),
     Experiment(
         "Shrink the safe zone",
-        "Raw degree 6 terms make the loss over 100 times more curved, and the safe rate 1/L as much smaller.",
+        "Raw degree 6 terms make the loss over 50 times more curved, and the safe rate 1/L as much smaller.",
         {**_DESCENT, "standardize": False, "degree": 6},
     ),
 )

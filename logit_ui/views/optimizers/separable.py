@@ -71,7 +71,8 @@ def draw(whole: Lab) -> Maths:
     )
     return formulas(
         (
-            "If every row is on its right side, with a margin m > 0, **scaling up** the weights always lowers the loss.",
+            "If every row is on its right side, with a margin m > 0, "
+            "**scaling up** the weights always lowers the loss.",
             r"\log\big(1 + e^{-c\,m}\big) \to 0 \quad \text{as} \quad c \to \infty",
         ),
         (

@@ -80,7 +80,8 @@ def draw(lab: Lab) -> Maths:
     return formulas(
         (
             "A batch B's **gradient** is right on average, and wrong every time.",
-            rf"g = \frac{{1}}{{{steps.batch_sizes[index]}}} \sum_{{i \in B}} (p_i - y_i)\,\varphi(x_i) + \alpha (1 - r)\, w",
+            rf"g = \frac{{1}}{{{steps.batch_sizes[index]}}} \sum_{{i \in B}} (p_i - y_i)\,\varphi(x_i) + "
+            rf"\alpha (1 - r)\, w",
         ),
         rule,
         (f"For weight 1 of the table, at step {now:,}:", rf"\theta \leftarrow {tex(before)} {move} = {tex(after)}"),
@@ -109,7 +110,7 @@ def _batch_panel(lab: Lab, steps: Steps) -> Panel:
         * bool(len(lit)),
     ]
     some = f"{len(steps.batches[0])} of the batch's rows are ringed." * (
-        0 < len(steps.batches[0]) < steps.batch_sizes[0]
+        0 < len(steps.batches[0]) < int(steps.batch_sizes[0])
     )
     sliced = " A slice through two features." * bool(window.hidden_features)
     return window_panel("The batch", data, window, marks, note=some + sliced, pickers=axis_pickers(data, window))
@@ -136,5 +137,6 @@ def _numbers_panel(lab: Lab, steps: Steps, weights: Ints) -> Panel:
 def _read(steps: Steps, at: int, angle: float, rows: int) -> Reading:
     (before, after), size = steps.values[at], int(steps.batch_sizes[at])
     used = f"The gradient of {counted(size, 'row')} is {angle:.0f}° off that of all {rows:,}, and the step"
-    text = f"{used if size < rows else f'The step uses all {rows:,} rows, and'} takes J from {number(before, 5)} to {number(after, 5)}."
+    used = used if size < rows else f"The step uses all {rows:,} rows, and"
+    text = f"{used} takes J from {number(before, 5)} to {number(after, 5)}."
     return Reading("Downhill", text, "good") if after <= before else Reading("Uphill", text, "warning")

@@ -37,5 +37,5 @@ def draw(lab: Lab) -> Maths:
     )
     surface, steps = playground.surface_of(lab), scrubbing.sweep.steps
     path, heights, losses = path_on_slice(lab.problem, lab.settings.penalty, surface, lab.run.at(steps))
-    board.send({"scene": loss_scene(surface, path, heights, losses, range(len(steps)))})
+    board.send({"scene": loss_scene(surface, path, heights, losses)})
     return lambda: playground.maths(lab)

@@ -1,5 +1,7 @@
 """Descent on a bowl with two parameters and no data."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
@@ -47,7 +49,7 @@ def draw(lab: Lab) -> Maths:
     def start_at(*place: float) -> dict[str, object]:
         return {"warmup_start": tuple(np.clip(place, -WARMUP_REACH, WARMUP_REACH).round(1).tolist()), "demo_step": 0}
 
-    def pairs(values: np.ndarray) -> object:
+    def pairs(values: np.ndarray) -> Any:
         return per_frame([f"({number(x)}, {number(y)})" for x, y in values.tolist()])
 
     floored, (x, y) = np.maximum(heights, 1e-12), walk.places.T
