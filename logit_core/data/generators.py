@@ -80,12 +80,13 @@ def by_shape(curve: Callable[[Ints, Floats, int], Floats], blur: float = 1, leas
 
         def truth(points: Floats) -> Floats:
             spine = curve(*np.meshgrid(np.arange(classes), np.linspace(0.0025, 0.9975, 200), indexing="ij"), classes)
-            places = points[:, 0] + 1j * points[:, 1]
+            # −|point − center|²/2, less the part that all centers share.
+            centers, offsets = np.stack([spine.real, spine.imag], axis=-1), np.abs(spine[..., None]) ** 2 / 2
             densities = []
-            for part in chunks(len(places), spine.size):
-                logs = -0.5 * (np.abs(spine[..., None] - places[part]) / max(spread, 0.02)) ** 2
+            for part in chunks(len(points), spine.size, 50_000):
+                logs = (centers @ points[part].T - offsets) / max(spread, 0.02) ** 2
                 peak = logs.max(axis=1)
-                densities.append(peak + np.log(np.exp(logs - peak[:, None]).sum(axis=1)))
+                densities.append(peak + np.log(np.exp(np.maximum(logs - peak[:, None], -50)).sum(axis=1)))
             return softmax(np.concatenate(densities, axis=1) + np.log(shares)[:, None])
 
         return X, y, truth

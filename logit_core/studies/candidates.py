@@ -69,7 +69,7 @@ def solve(
     for index, candidate in enumerate(candidates):
         steps = candidate.training is not None
         groups[candidate.degree, steps, 0 if steps else candidate.penalty.l1_share].append(index)
-    solved: dict[Penalty, int] = {}
+    solved: list[int] = []  # penalized optima so far, by rising degree
 
     def solve_group(key: tuple[int, bool, float]) -> None:
         (degree, steps, l1_share), members = key, groups[key]
@@ -83,9 +83,9 @@ def solve(
             thetas[members, ..., :size] = alpha_path(own, strengths, l1_share, tol)
         else:
             # The optimum of a lower degree is a good start, unless it lies at infinity.
-            start = thetas[solved[first], ..., :size] if first in solved and first.strength else None
+            start = thetas[solved[-1], ..., :size] if solved and first.strength else None
             thetas[members, ..., :size] = optimum(own.penalized(first.strength, l1_share), start, tol)[0]
-            solved[first] = members[0]
+            solved.extend(members[:1] if first.strength else [])
         if free := [index for index in members if not candidates[index].penalty.strength]:
             near = optimum(own, None if steps else thetas[free[0], ..., :size])[0]
             faults[free] = np.maximum(faults[free], _separated(own, near) * Fault.SEPARATED)

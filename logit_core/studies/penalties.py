@@ -37,11 +37,17 @@ class Fits:
     note: str
 
 
+def affordable_split(split: Split, form: Form, candidates: Sequence[Candidate]) -> tuple[Split, str]:
+    """The split, or its first rows and a note that says so. It is shuffled, so they are a fair sample."""
+    most = 3 * affordable_rows(split.dataset, form, candidates, 3)
+    if len(split.train) <= most:
+        return split, ""
+    fewer = replace(split, key=(split.key, most), train=split.train[:most], validation=split.validation[:most])
+    return fewer, f"Fitted on a sample of {most:,} of the {len(split.train):,} training rows."
+
+
 def fit_candidates(split: Split, window: Window, form: Form, candidates: Sequence[Candidate]) -> Fits:
-    most, note = 5 * affordable_rows(split.dataset, form, candidates, 5), ""
-    if len(split.train) > most:
-        note = f"Fitted on a sample of {most:,} of the {len(split.train):,} training rows."
-        split = replace(split, key=(split.key, most), train=split.train[:most], validation=split.validation[:most])
+    split, note = affordable_split(split, form, candidates)
     problem = prepare(split, form_for(form, candidates))
     design = problem.design
     solved, faults = solve(design.unpenalized, candidates, split.dataset.indicators, FIT_TOL)
@@ -72,8 +78,8 @@ def fit_with_noise(split: Split, form: Form, candidates: Sequence[Candidate], co
     data = split.dataset
     # Marked as indicators, they enter at degree 1 only.
     wider = replace(data, indicators=data.indicators + (True,) * count)
-    most = 5 * affordable_rows(wider, form, candidates, 5)
-    train, validation = split.train[:most], split.validation[:most]
+    fewer, note = affordable_split(replace(split, dataset=wider), form, candidates)
+    train, validation = fewer.train, fewer.validation
     rows = np.concatenate([train, validation])
     wider = replace(
         wider,
@@ -83,9 +89,7 @@ def fit_with_noise(split: Split, form: Form, candidates: Sequence[Candidate], co
     )
     own = np.arange(len(rows))
     noisy = replace(split, key=None, dataset=wider, train=own[: len(train)], validation=own[len(train) :], test=own[:0])
-    fits = fit_candidates(noisy, window_on(noisy), form, candidates)
-    if len(train) < len(split.train):
-        fits = replace(fits, note=f"Fitted on a sample of {most:,} of the {len(split.train):,} training rows.")
+    fits = replace(fit_candidates(noisy, window_on(noisy), form, candidates), note=note)
     term = np.arange(len(fits.names)) % (len(fits.names) // fits.scores) - data.X.shape[1]
     return fits, (term >= 0) & (term < count)
 

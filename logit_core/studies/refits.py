@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logit_core.arrays import Floats, Ints
+from logit_core.arrays import Bools, Floats, Ints
 from logit_core.data.dataset import Dataset
 from logit_core.data.split import Split
 from logit_core.settings.data import DataSettings
@@ -22,7 +22,7 @@ from logit_core.studies.effort import affordable_rows
 from logit_core.studies.problem import check_size
 from logit_core.studies.resampling import resample
 from logit_core.studies.validation import FoldFit, over_folds
-from logit_core.studies.window import Grid, Polynomials, Window, class_field, grid_places, scores_at
+from logit_core.studies.window import Grid, Polynomials, Window, class_field, grid_places, rows_at
 
 REFITS = 30
 GRID = 41
@@ -56,14 +56,16 @@ def refit(
     check_size(data, form_for(form, candidates))
     samples = resample(split, recipe, REFITS, affordable_rows(data, form, candidates, REFITS))
     places, scored, judged = grid_places(window.spans, GRID), samples.scored, slice(classes == 2, None)
+    everywhere = np.asfortranarray(np.concatenate([rows_at(window, places), scored]))
     fields, curves = [], []
     # Sums over the refits: of p, of p², and of votes. The grid's places come first, then the scored rows.
     sums = np.zeros((3, len(candidates), classes, places.shape[1] + len(scored)))
 
-    def judge(fit: FoldFit) -> Ints:
+    def judge(fit: FoldFit) -> Bools:
         expansion, coding = fit.design.expansion, fit.design.coding
-        z = np.concatenate([scores_at(window, expansion, fit.theta, places), expansion.scores(fit.theta, scored)], -1)
-        p = np.exp(coding.log_probabilities(z))
+        # Single precision is plenty for a mean of thirty probabilities, and much quicker.
+        z = expansion.scores(fit.theta, everywhere).clip(-1e30, 1e30).astype(np.float32)
+        p = np.exp(coding.log_probabilities(z)).astype(float)
         for total, part in zip(
             sums, (p, p * p, coding.predict(z)[:, None] == np.arange(classes)[:, None]), strict=True
         ):

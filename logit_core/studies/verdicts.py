@@ -110,7 +110,7 @@ def read_refits(refits: Refits) -> Reading:
         f"{decimals(refits.bias[-1])}, and variance from {decimals(refits.variance[0])} to "
         f"{decimals(refits.variance[-1])}."
     )
-    best = min((1, 0, 2), key=lambda index: round(refits.brier[index], 3))
+    best = min((1, 0, 2), key=lambda index: round(float(refits.brier[index]), 3))
     return Reading(
         f"The {('simple', 'current', 'complex')[best]} model errs least", text, "good" if best == 1 else "neutral"
     )

@@ -81,7 +81,7 @@ def crosses(x: Floats, y: Floats, faults: np.ndarray, **style: Any) -> list[Mark
     return [Points(x[failed], y[failed], "cross", 3.5, color=RED, **style)] if failed.any() else []
 
 
-def outline(x: Floats, y: Floats, height: float = 1, color: str = PATH, width: float = 1) -> Line:
+def outline(x: np.ndarray, y: np.ndarray, height: float = 1, color: str = PATH, width: float = 1) -> Line:
     """A frame around one cell at each frame of the scrubber."""
     across, up = np.array([[-1, 1, 1, -1, -1], [1, 1, -1, -1, 1]]) / 2
     corners = per_frame(x[:, None] + width * across), per_frame(y[:, None] + height * up)

@@ -17,7 +17,7 @@ def learning_panel(learning: Learning, rows_now: int) -> Panel:
     sizes, curves, name = np.array(learning.sizes, float), learning.curves, metric_name(learning.scoring)
     means, errors = np.array([[curve.mean, curve.error] for curve in curves]).swapaxes(0, 1)
     trainings = mean_of_defined(learning.training)
-    held, training, failed = per_frame(means), per_frame(trainings), learning.faults.any(axis=-1)
+    held, training, failed = per_frame(means), per_frame(trainings), learning.faults.max(axis=-1) > 0
     tips = {"rows": sizes, f"held-out {name}": held, f"training {name}": training}
     marks = [
         Band(sizes, per_frame(means - errors), per_frame(means + errors), color=VALIDATION, opacity=0.18),

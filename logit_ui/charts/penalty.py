@@ -85,7 +85,7 @@ def bars_panel(fits: dict[str, Fits]) -> Panel:
             Boxes(zeros, top, per_frame(squeezed(weights)), top - height, tips=tips, **style),
             Points(zeros, top - height / 2, size=3.2, style="hollow", only=per_frame(weights == 0), label=label),
         ]
-    ticks = dict(zip(places.tolist(), map(_short, names), strict=True))
+    ticks = {float(place): _short(name) for place, name in zip(places, names, strict=True)}
     room = max(0, round(5.8 * max(map(len, ticks.values()))) - 22)
     some = f"The {len(shown)} largest of {len(first.names):,}." * (len(shown) < len(first.names))
     x, y = weight_axis(*fits.values()), Axis("", (0.4 - len(shown), 0.6), ticks=ticks, room=room)

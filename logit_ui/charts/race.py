@@ -54,7 +54,7 @@ class Replay:
         return np.array([across, np.clip(scores, *self.axes[1].span) if self.is_flat else up], np.float32)
 
     def _places_of(self, trials: Sequence[Trial | None]) -> Floats:
-        return self.places([t and t.point for t in trials], [t.score if t else np.nan for t in trials])
+        return self.places([t.point if t else None for t in trials], [t.score if t else np.nan for t in trials])
 
     def _dots(self, name: str) -> list[Mark]:
         trials = self.race.trials[name]
@@ -75,7 +75,8 @@ class Replay:
     def trials_panel(self, name: str) -> Panel:
         landscape, leaders = self.race.landscape, self.leaders[name]
         if self.is_flat:
-            ground: Mark = Line(*self.places(landscape.points, landscape.mean), 2.5, color=RELIEF)
+            along, scores = self.places(landscape.points, landscape.mean)
+            ground: Mark = Line(along, scores, 2.5, color=RELIEF)
         else:
             ground = landscape_cells(landscape, self.race.axes[1], self.race.axes[0])
         x, y = self._places_of(leaders)[..., None]

@@ -19,7 +19,7 @@ from logit_core.studies.searching.strategies import SEARCHES, Belief, Ledger, Tr
 from logit_core.studies.validation import Judging
 from logit_core.wording import counted
 
-MOST_WORK = 1.2e11  # in the units of `row_work`
+MOST_WORK = 3e10  # in the units of `row_work`: about half a minute
 
 
 @dataclass(frozen=True, eq=False)

@@ -121,6 +121,7 @@ def _maths(lab: Lab, refits: Refits, index: int) -> None:
         st.latex(f"{rest} + {spread} = {bias} + {variance} = {total}")
     else:
         st.latex(
-            rf"\underbrace{{(\bar p - q)^2}}_{{\text{{bias}}^2}} + {spread} + \underbrace{{q(1 - q)}}_{{\text{{noise}}}}"
+            rf"\underbrace{{(\bar p - q)^2}}_{{\text{{bias}}^2}} + {spread}"
+            rf" + \underbrace{{q(1 - q)}}_{{\text{{noise}}}}"
             rf" = {bias} + {variance} + {tex(decimals(refits.noise, 4))} = {total}"
         )

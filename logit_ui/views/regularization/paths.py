@@ -7,7 +7,7 @@ import streamlit as st
 
 from logit_core.settings.model import ALPHAS, Penalty
 from logit_core.studies.effort import stops_of
-from logit_core.studies.penalties import Fits
+from logit_core.studies.penalties import Fits, affordable_split, fit_candidates
 from logit_core.studies.reading import Reading, attainable_loss
 from logit_core.studies.verdicts import read_degrees, read_fit
 from logit_core.wording import decimals, number, percent
@@ -72,7 +72,10 @@ def degrees_view(lab: Lab) -> Maths:
     if not penalized:
         base = replace(base, penalty=Penalty("none"))
     alphas = values_of(lab.but(degree=degrees[-1]), "alpha", ALPHAS[::2]) if penalized else (base.penalty.alpha,)
-    fits = {degree: fits_of(lab, base.but(degree=degree).over("alpha", alphas)) for degree in degrees}
+    paths = {degree: base.but(degree=degree).over("alpha", alphas) for degree in degrees}
+    # One sample for all degrees, or their scores could not be compared.
+    split, sampled = affordable_split(lab.split, form_of(lab), [model for path in paths.values() for model in path])
+    fits = {degree: cached(fit_candidates, split, lab.window, form_of(lab), path) for degree, path in paths.items()}
     attainable, names = cached(attainable_loss, lab.split), [f"degree{degree}" for degree in degrees]
     readings = {degree: [read_fit(own, f, attainable) for f in range(len(alphas))] for degree, own in fits.items()}
     across = 2 if len(degrees) in (2, 4) else 3
@@ -89,7 +92,7 @@ def degrees_view(lab: Lab) -> Maths:
         EXACT_NOTE,
         "Hollow points are validation rows, and rings are errors.",
         slice_note(lab.window),
-        fits[degrees[-1]].note,
+        sampled,
     )
     return lambda: objective_maths(lab, {base.penalty: fits[degrees[-1]]}, scrub.index if scrub else 0)
 

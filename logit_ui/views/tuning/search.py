@@ -70,7 +70,7 @@ def search_view(lab: Lab) -> Maths:
     # The exact optimum was scored, and Newton's method is the optimizer that reaches it.
     implied = stand_ins(lab, names) | ({} if space.base.training else {"optimizer": "newton"})
     with third:
-        adopt_button(winner and implied | space.settings(winner.point))
+        adopt_button(implied | space.settings(winner.point) if winner else None)
     footnotes(
         lab,
         f"Each trial {'runs the real optimizer' if space.base.training else 'is the exact optimum'}.",
