@@ -57,7 +57,8 @@ def hand_of(lab: Lab) -> ByHand:
 
 def draw(lab: Lab) -> Maths:
     hand, settings = hand_of(lab), lab.settings.explaining
-    line = hand.line(dragged().get("hand_line", settings.hand_line))
+    # The boxes wait for the release: a box that is rewritten during a drag reports its old value as a change.
+    line = hand.line(settings.hand_line)
     with toolbar():
         labels = "Intercept b", "Weight w₁", "Weight w₂"
         number_boxes(
@@ -69,6 +70,7 @@ def draw(lab: Lab) -> Maths:
         if settings.hand_reveal:
             offer("Take it", {"hand_line": tuple(hand.best.tolist())}, help="Make the optimum your line.")
 
+    line = np.array(dragged().get("hand_line", line))
     data, (lines, index) = hand.problem.dataset, hand.steeper_and_flatter(line)
     frames = frames_of(hand.problem, hand.window, lines[:, None], np.array([0.5]))
     losses, norms = frames.training_loss, np.linalg.norm(lines[:, 1:], axis=1)
