@@ -13,7 +13,7 @@ from logit_core.losses import SIGMOID_LOSS, SQUARED_LOSS
 from logit_core.solvers.run import Run
 from logit_core.studies.problem import Problem
 
-MOST_ROWS = 250  # drawn
+MOST_ROWS = 100  # drawn
 
 MARGIN_LOSSES: dict[str, Callable[[Floats], Floats]] = {
     "log loss": lambda margin: SIGMOID_LOSS.value(margin, np.ones(1)),

@@ -53,8 +53,9 @@ def curves_panel(
     for index, (lane, curve) in enumerate(zip(lanes, curves, strict=True)):
         times, at, color = lane.times(clock), lane.reached(now, clock), SERIES[index]
         label = names[index] if names else ""
+        # Still marks that lie together are painted once, as one layer.
+        marks.insert(0, Line(times, curve, 1, color=color, opacity=0.3, tips={x.title: times, y.title: curve}))
         marks += [
-            Line(times, curve, 1, color=color, opacity=0.3, tips={x.title: times, y.title: curve}),
             Line(times, curve, 1.8, upto=per_frame(at + 1), color=color, label=label),
             Points(per_frame(times[at, None]), per_frame(curve[at, None]), size=4.5, color=color),
         ]

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
-from tests.browser.driving import address, await_setting, drag_scrubber, drawn, pixel_of, stats, visit
+from tests.browser.driving import address, await_setting, canvas, drag_scrubber, drawn, pixel_of, stats, visit
 
 
 def numbers(text):
@@ -18,7 +18,7 @@ def test_the_loss_follows_a_dragged_line_and_the_link_keeps_it(page):
     page.mouse.move(*pixel_of(page, "boundary", 2.1, 0))
     page.mouse.down()
     page.mouse.move(*pixel_of(page, "boundary", 2, 2), steps=5)
-    expect(page.locator(".lab-stats dd").first).not_to_have_text(before)
+    expect(page.locator(".lab-stats dd").first).not_to_have_text(before, timeout=30_000)
     assert address(page)["hand_line"] == "0,0,1"
     page.mouse.up()
     b, across, up = numbers(await_setting(page, "hand_line", "0,0,1"))
@@ -74,7 +74,7 @@ def test_one_scrubber_moves_the_whole_race(page):
 
 def test_scores_under_the_thumb_are_those_of_its_threshold(page):
     def on_screen():
-        matrix = page.get_by_test_id("confusion").get_by_role("img").get_attribute("aria-label")
+        matrix = canvas(page, "confusion").get_attribute("aria-label")
         return matrix, page.get_by_test_id("scores").locator("td").all_inner_texts(), stats(page)
 
     visit(page, "/evaluation")

@@ -73,6 +73,8 @@ def draw(lab: Lab) -> Maths:
     line = np.array(dragged().get("hand_line", line))
     data, (lines, index) = hand.problem.dataset, hand.steeper_and_flatter(line)
     frames = frames_of(hand.problem, hand.window, lines[:, None], np.array([0.5]))
+    # Rounded first, so that the three numbers on screen add up.
+    gaps = frames.training_loss.round(3) - round(hand.best_loss, 3)
     losses, norms = frames.training_loss, np.linalg.norm(lines[:, 1:], axis=1)
     panel = boundary_panel(data, hand.window, frames, "Your line")
     best = polynomials(hand.window, hand.problem.design.expansion, hand.best[None, None])
@@ -94,7 +96,7 @@ def draw(lab: Lab) -> Maths:
         stats=[
             stat("Your loss", losses, decimals, "Mean log loss on the training rows."),
             Stat("Best line's loss", decimals(hand.best_loss), "The lowest that any line can have."),
-            stat("Gap", losses - hand.best_loss, decimals, "What is left to gain."),
+            stat("Gap", gaps, decimals, "What is left to gain."),
             stat("Training accuracy", frames.training_accuracy, percent, "The share of training rows predicted right."),
         ],
         reading=per_frame(
@@ -119,7 +121,7 @@ def draw(lab: Lab) -> Maths:
 
 def _read(hand: ByHand, in_view: bool, loss: float, best_here: float, right: float, note: str) -> Reading:
     """`best_here` is the lowest loss of this boundary at any steepness."""
-    gap = loss - hand.best_loss
+    gap = round(loss, 3) - round(hand.best_loss, 3)
     if not in_view:
         return Reading("No boundary in view", "One class is predicted everywhere: drag, or start over.", "warning")
     if hand.separated and right == 1:
