@@ -141,7 +141,7 @@ def safe_rate(seen):
 
 
 def free_norms(seen):
-    return seen.marks("norm", "Line")[0]["y"]
+    return next(line["y"] for line in seen.marks("norm", "Line") if line["label"] == "no penalty")
 
 
 def only_flipped_rows(seen):
