@@ -100,7 +100,7 @@ class Objective:
         """The smallest subgradient of J. It is zero at the optimum and nowhere else."""
         if not self.has_l1:
             return gradient
-        return np.where(theta == 0, soft_threshold(gradient, self.l1), gradient + self.l1 * np.sign(theta))
+        return soft_threshold(gradient + self.l1 * np.sign(theta), self.l1 * (theta == 0))
 
     def residual(self, theta: Floats, gradient: Floats) -> Floats:
         """The optimality (KKT) residual: the largest entry of `steepest`, in each term's own units."""

@@ -15,7 +15,7 @@ from logit_core.arrays import Floats, Ints
 from logit_core.errors import InputError
 from logit_core.limits import MAX_DEGREE, check_model_size
 from logit_core.models.design import Design, best_conditioned
-from logit_core.models.fit import fit_design, gradient_norms
+from logit_core.models.fit import fit_design, values_and_gradient_norms
 from logit_core.models.monomials import count_terms
 from logit_core.settings.model import Form, Penalty, Training
 from logit_core.settings.table import SETTINGS
@@ -86,8 +86,7 @@ class LogitClassifier(ClassifierMixin, BaseEstimator):
         run, objective = self._fit.run, design.objective(penalty)
         self.path_ = design.expansion.in_user_units(design.reported(run.path, penalty))
         self.intercept_, self.coef_ = self.path_[-1, :, 0].copy(), self.path_[-1, :, 1:].copy()
-        self.loss_curve_ = objective.values_at(run.path)
-        self.gradient_norms_ = gradient_norms(objective, run.path)
+        self.loss_curve_, self.gradient_norms_ = values_and_gradient_norms(objective, run.path)
         self.status_, self.n_iter_ = run.status.value, run.last_step
         self._theta = design.reported(run.theta, penalty)
         return self
@@ -121,13 +120,13 @@ def plain_labels(y: Any) -> Any:
 
 def encode_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     """The sorted classes, and each row's number among them."""
-    kind = type_of_target(labels, input_name="y", raise_unknown=True)
+    kind = "multiclass" if labels.dtype.kind in "biuU" else type_of_target(labels, "y", raise_unknown=True)
     if kind not in ("binary", "multiclass"):
         raise InputError(f"Unknown label type: {kind}. Logistic regression predicts classes, so y must hold classes.")
-    classes, codes = np.unique(labels, return_inverse=True)
+    classes = np.unique(labels)
     if len(classes) < 2:
         raise InputError(f"y holds only one class, {classes[0]}. A classifier needs two or more.")
-    return classes, codes
+    return classes, classes.searchsorted(labels)
 
 
 def settings_of(model: LogitClassifier, classes: NDArray[Any], inputs: int) -> tuple[Form, Penalty, Training]:

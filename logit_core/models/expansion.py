@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from logit_core.arrays import Floats
+from logit_core.arrays import Floats, chunks
 from logit_core.errors import InputError
 from logit_core.models.monomials import Monomials, monomials
 from logit_core.settings.model import Form
@@ -57,22 +57,26 @@ class Expansion:
     def learn(cls, X: Floats, form: Form, indicators: tuple[bool, ...] | None = None) -> tuple[Self, Floats]:
         """The expansion for training rows X, and their terms, shape (terms, rows)."""
         basis = monomials(indicators or (False,) * X.shape[1], form.degree)
-        columns = np.array(X.T, order="C")
+        count = X.shape[1]
+        values = np.empty((len(basis), len(X)))
+        columns = values[1 : count + 1]
+        for rows in chunks(len(X), count, 20_000):  # transposed in pieces that stay in cache
+            columns[:, rows] = X[rows].T
         typical = columns.mean(axis=1)
         if np.isnan(typical).any():
             gaps = np.isnan(columns)
             typical = np.nansum(columns, axis=1) / np.maximum(1, (~gaps).sum(axis=1))
-            columns = np.where(gaps, typical[:, None], columns)
+            np.copyto(columns, typical[:, None], where=gaps)
         _check_size(columns, 1 if form.standardize else form.degree)
 
         def scaling(values: Floats) -> Scaling:
             return Scaling.standardize(values) if form.standardize else Scaling.keep(values, form.fit_intercept)
 
         inputs = scaling(columns)
-        values = basis.evaluate(columns)
-        terms = scaling(values)
-        terms.center[0] = 0
-        values[0] = terms.gain[0] = form.fit_intercept
+        higher = scaling(basis.complete(values)[count + 1 :])  # the inputs themselves are scaled already
+        values[0] = form.fit_intercept
+        center = np.concatenate([np.zeros(count + 1), higher.center])
+        terms = Scaling(center, np.concatenate([[form.fit_intercept], inputs.gain > 0, higher.gain]))
         return cls(basis, typical, inputs, terms, form.standardize), values
 
     def transform(self, X: Floats) -> Floats:

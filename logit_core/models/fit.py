@@ -7,7 +7,7 @@ import numpy as np
 from logit_core.arrays import Floats, Ints, chunks
 from logit_core.coding import Coding
 from logit_core.models.design import Design
-from logit_core.models.expansion import Expansion
+from logit_core.models.expansion import Expansion, scores_of
 from logit_core.objective import Objective
 from logit_core.optimizers import OPTIMIZERS
 from logit_core.settings.model import EXACT, Penalty, Training
@@ -34,7 +34,16 @@ def fit_design(design: Design, penalty: Penalty, training: Training, marks: Ints
 
 
 def gradient_norms(objective: Objective, path: Floats) -> Floats:
-    """‖∇J‖ along a path of a one-run objective; under L1, of the smallest subgradient."""
-    parts = (path[part, None] for part in chunks(len(path), objective.targets.size))
-    steepest = np.concatenate([objective.steepest(points, objective.gradient(points)) for points in parts])
-    return np.linalg.norm(steepest.reshape(len(path), -1), axis=1)
+    return values_and_gradient_norms(objective, path)[1]
+
+
+def values_and_gradient_norms(objective: Objective, path: Floats) -> tuple[Floats, Floats]:
+    """J and ‖∇J‖ along a path of a one-run objective; under L1, the norm of the smallest subgradient."""
+    points = path[:, None]
+    values, gradients = objective.penalty(points), objective.l2 * points
+    for rows in chunks(objective.rows, max(20, len(path) * path.shape[1]), 50_000):
+        terms, targets, weights = (part[..., rows] for part in (objective.terms, objective.targets, objective.weights))
+        z = scores_of(points, terms[0])
+        values += np.vecdot(objective.loss.value(z, targets), weights).sum(axis=-1)
+        gradients += scores_of(objective.loss.slope(z, targets) * weights, terms[0].T)
+    return values[:, 0], np.linalg.norm(objective.steepest(points, gradients).reshape(len(path), -1), axis=1)

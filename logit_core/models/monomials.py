@@ -44,9 +44,14 @@ class Monomials:
     def evaluate(self, inputs: Floats) -> Floats:
         """(inputs, rows) → (terms, rows)."""
         terms = np.empty((len(self), inputs.shape[1]))
-        terms[0], terms[1 : len(inputs) + 1] = 1, inputs
+        terms[1 : len(inputs) + 1] = inputs
+        return self.complete(terms)
+
+    def complete(self, terms: Floats) -> Floats:
+        """Fill in the rest of an array of terms that has the inputs in their places."""
+        terms[0] = 1
         for level, parents, columns in self._levels:
-            np.multiply(terms[parents], inputs[columns], out=terms[level])
+            np.multiply(terms[parents], terms[1 + columns], out=terms[level])
         return terms
 
     def powers_of(self, column: int) -> Ints:
@@ -61,6 +66,9 @@ class Monomials:
 
     def substitute(self, coefficients: Floats, slopes: Floats, offsets: Floats) -> Floats:
         """Coefficients of a polynomial in u = slope · x + offset, rewritten as one in x."""
+        if self.degree == 1:
+            constant = coefficients[..., :1] + coefficients[..., 1:] @ offsets[:, None]
+            return np.concatenate([constant, coefficients[..., 1:] * slopes], axis=-1)
         result = coefficients.copy()
         for column, (terms, powers, lowered) in self._terms_by_input.items():
             taken = result[..., terms]

@@ -1,14 +1,19 @@
 """The exact optimum of each run, by the solver that suits its size."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from logit_core.arrays import Bools, Floats
 from logit_core.objective import Objective
 from logit_core.settings.model import EXACT
+from logit_core.solvers.curvature import rough_terms
 from logit_core.solvers.newton import Recorder, newton
 from logit_core.solvers.wide import is_wide, lbfgs
+
+DEAR_HESSIAN = 50_000  # terms × rows × scores; from here on, single precision repays its copy
 
 
 def optimum(
@@ -21,10 +26,17 @@ def optimum(
     """Each run's best θ, shape (runs, scores, terms), and whether it was reached."""
     centering = Centering(objective)
     start = np.zeros((objective.runs, *objective.shape)) if start is None else centering.apply(start)
-    solver = lbfgs if is_wide(objective) else newton
     plain_record: Recorder | None = record and (lambda runs, theta: record(runs, centering.undo(theta, runs)))
+    solver = solver_for(centering.objective)
     theta, converged = solver(centering.objective, start, tol, max_steps, plain_record)
     return centering.undo(theta), converged
+
+
+def solver_for(objective: Objective) -> Callable[..., tuple[Floats, Bools]]:
+    if is_wide(objective):
+        return lbfgs
+    is_dear = objective.terms.size * objective.shape[0] > DEAR_HESSIAN
+    return partial(newton, rough=rough_terms(objective)) if is_dear else newton
 
 
 class Centering:

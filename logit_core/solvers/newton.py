@@ -5,14 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from logit_core.arrays import Bools, Floats, Ints
-from logit_core.objective import Objective, diagonal
+from logit_core.objective import Objective
 from logit_core.progress import report
+from logit_core.solvers.curvature import MOST_ROUGH, damped_hessian
 from logit_core.solvers.quadratic import newton_step
 
 Recorder = Callable[[Ints, Floats], None]  # the runs that moved, and where to
 
-# Collinear terms and softmax's spare direction make the Hessian singular; this much damping does not.
-DAMPING, ROUGH_DAMPING = 1e-13, 1e-6
 LARGEST_SHIFT = 1e3  # of any score in one step; far from the optimum the curvature vanishes and steps explode
 
 
@@ -28,55 +27,55 @@ def newton(
 ) -> tuple[Floats, Bools]:
     """Each run's final θ, and whether it converged. Runs leave the batch as they finish.
 
-    From a start near the optimum, the first Hessian may come from `rough`, the terms in single precision.
+    The first Hessians may come from `rough`, the terms in single precision.
     `polish` takes one step even if the start is within the tolerance.
     """
     result, converged = start.copy(), np.zeros(len(start), bool)
     live, theta = np.arange(len(start)), start
+    z = objective.scores(theta)
+    slope = objective.loss.slope(z, objective.targets)
     for step in range(max_steps + 1):
-        z = objective.scores(theta)
-        slope = objective.loss.slope(z, objective.targets)
         gradient = objective.gradient_from(slope, theta)
-        done = objective.residual(theta, gradient) <= (0 if polish and not step else tol)
+        done = converged[live] if polish and not step else objective.residual(theta, gradient) <= tol
         if step == max_steps or done.all():
             converged[live] = done
             break
 
-        move, fall = full_step(objective, theta, slope, gradient, None if step else rough)
+        hessian, error = damped_hessian(objective, slope, rough if step < MOST_ROUGH else None)
+        move, fall = full_step(objective, theta, hessian, gradient)
         move[done] = 0
         shift = objective.scores(move)
         reach = largest_shift(objective, shift)
         # The curvature changes by at most e^reach along the step. So under 1 the full step lowers J,
-        # and leaves a gradient of at most about reach · √fall, with no need to compute either.
-        finished = done | ((reach < 1) & (reach * np.sqrt(np.abs(fall)) <= 2 * tol))
-        if rough is not None and not step:
-            finished &= ROUGH_DAMPING * (np.abs(move) * objective.units).max(axis=(1, 2)) <= tol
-        stuck = np.zeros_like(done)
-        if reach.max() >= 1:
-            length = _step_length(objective, theta, z, move, shift, fall, reach)
-            move *= length[:, None, None]
-            stuck = length == 0
+        # and leaves a gradient of at most about `left`, with no need to compute either.
+        left = reach / 2 * np.sqrt(np.abs(fall)) + error * (np.abs(move) * objective.units).max(axis=(1, 2))
+        finished = done | ((reach < 1) & (left <= tol))
+        goes_on = ~finished
+        if goes_on.any():
+            slope = objective.loss.slope(z + shift, objective.targets)
+            if reach.max() >= 1 and not _still_falls(objective, theta, move, slope, shift)[reach >= 1].all():
+                length = _step_length(objective, theta, z, move, shift, fall, reach)[:, None, None]
+                move, shift = length * move, length * shift
+                slope = objective.loss.slope(z + shift, objective.targets)
+                goes_on &= length[:, 0, 0] > 0
+            z += shift
         theta = result[live] = theta + move
         if record:
             record(live[~done], theta[~done])
 
         converged[live] = finished
-        goes_on = ~(finished | stuck)
         if not goes_on.any():
             break
         if not goes_on.all():
-            objective, theta, live = objective.take(goes_on), theta[goes_on], live[goes_on]
+            objective = objective.take(goes_on)
+            rough = rough if rough is None or len(rough) == 1 else rough[goes_on]
+            theta, z, slope, live = theta[goes_on], z[goes_on], slope[goes_on], live[goes_on]
         report(step / (step + 5))
     return result, converged
 
 
-def full_step(
-    objective: Objective, theta: Floats, slope: Floats, gradient: Floats, rough: Floats | None = None
-) -> tuple[Floats, Floats]:
+def full_step(objective: Objective, theta: Floats, hessian: Floats, gradient: Floats) -> tuple[Floats, Floats]:
     """Newton's step, and the rate at which J falls along it (the squared Newton decrement)."""
-    hessian = objective.hessian(slope, rough)
-    curvature = diagonal(hessian)
-    curvature += (DAMPING if rough is None else ROUGH_DAMPING) * curvature + 1e-100
     flat = hessian.shape[:2]
     l1 = (objective.l1 + np.zeros_like(theta)).reshape(flat) if objective.has_l1 else None
     move = newton_step(hessian, gradient.reshape(flat), theta.reshape(flat), l1).reshape(theta.shape)
@@ -90,6 +89,13 @@ def largest_shift(objective: Objective, shift: Floats) -> Floats:
     """How far a step moves any row's log odds."""
     moved = np.ptp(shift, axis=1, keepdims=True) if objective.loss.coupled else np.abs(shift)
     return moved.max(axis=(1, 2))
+
+
+def _still_falls(objective: Objective, theta: Floats, move: Floats, slope: Floats, shift: Floats) -> Bools:
+    """Whether J falls at the end of the full step. J is convex, so it has then fallen all the way."""
+    end = theta + move
+    penalty_slope = objective.l2 * end + objective.l1 * np.where(end == 0, -np.sign(move), np.sign(end))
+    return np.vecdot(slope * shift, objective.weights).sum(axis=1) + (penalty_slope * move).sum(axis=(1, 2)) <= 0
 
 
 def _step_length(

@@ -13,6 +13,7 @@ from logit_core.arrays import Bools, Floats, Ints
 from logit_core.objective import Objective
 from logit_core.progress import each
 from logit_core.settings.model import EXACT
+from logit_core.solvers.curvature import rough_terms
 from logit_core.solvers.exact import Centering
 from logit_core.solvers.newton import newton
 from logit_core.solvers.wide import is_wide, lbfgs
@@ -33,7 +34,7 @@ def alpha_path(objective: Objective, alphas: Floats, l1_share: float, tol: float
     neighbors, weights = _forecasts(logs, knots, ahead=2 if l1_share else 7, between=10)
     path = np.zeros((len(falling), objective.runs, *objective.shape))
     flat, unit = path.reshape(len(falling), -1), objective.penalized(1, l1_share)
-    rough = None if wide or len(falling) < 5 else objective.terms.astype(np.float32)
+    rough = None if wide else rough_terms(objective)
 
     def solve(index: int) -> None:
         guess = (weights[index] @ flat[neighbors[index]]).reshape(path.shape[1:])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from logit_core.arrays import Floats
-from logit_core.objective import diagonal
+from logit_core.objective import diagonal, soft_threshold
 
 
 def newton_step(hessian: Floats, gradient: Floats, theta: Floats, l1: Floats | None) -> Floats:
@@ -21,16 +21,16 @@ def _active_set_minimum(hessian: Floats, gradient: Floats, theta: Floats, l1: Fl
     """
     result, waiting = theta.copy(), np.arange(len(theta))
     always_free = l1 == 0
-    signs = np.where(theta == 0, -np.sign(gradient) * (np.abs(gradient) > l1), np.sign(theta)) * ~always_free
+    signs = np.sign(np.where(theta == 0, -soft_threshold(gradient, l1), theta)) * ~always_free
     for _ in range(20 + 4 * theta.shape[1]):
         free = always_free | (signs != 0)
-        system = hessian * (free[:, :, None] & free[:, None, :])
-        diagonal(system)[...] += ~free
-        move = _solve(system, -(gradient + l1 * signs) * free)
+        # A huge curvature holds the other weights still, at less cost than cutting them out.
+        system = hessian.copy()
+        diagonal(system)[~free] = 1e150
+        move = _solve(system, -(gradient + l1 * signs)) * free
 
         crosses = (theta + move) * signs < 0
-        blocked = crosses.any(axis=1)
-        if blocked.any():
+        if blocks := crosses.any():
             room = np.divide(-theta, move, out=np.ones_like(move), where=crosses)
             length = room.min(axis=1, keepdims=True)
             move *= length
@@ -39,16 +39,16 @@ def _active_set_minimum(hessian: Floats, gradient: Floats, theta: Floats, l1: Fl
         else:
             theta = theta + move
         gradient = gradient + np.matvec(hessian, move)
-        enters = ~free & (np.abs(gradient) > l1 * (1 + 1e-9)) & ~blocked[:, None]
+        enters = (np.abs(gradient) > l1 * (1 + 1e-9)) & ~free
 
         result[waiting] = theta
-        goes_on = blocked | enters.any(axis=1)
-        if not goes_on.any():
+        if not blocks and not enters.any():
             break
-        signs = signs - np.sign(gradient) * enters
-        hessian, gradient, theta, l1, signs, always_free, waiting = (
-            part[goes_on] for part in (hessian, gradient, theta, l1, signs, always_free, waiting)
-        )
+        blocked = crosses.any(axis=1)
+        signs = signs - np.sign(gradient) * (enters & ~blocked[:, None])
+        goes_on = np.flatnonzero(blocked | enters.any(axis=1))
+        waiting, always_free = waiting[goes_on], always_free[goes_on]
+        hessian, gradient, theta, l1, signs = (part[goes_on] for part in (hessian, gradient, theta, l1, signs))
     return result
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from logit_core.arrays import Floats
 from logit_core.objective import Objective
+from logit_core.solvers.curvature import damped_hessian
 from logit_core.solvers.newton import full_step, largest_shift, newton
 from logit_core.solvers.wide import is_wide
 
@@ -21,7 +22,9 @@ def is_separated(objective: Objective, near_optimum: Floats) -> bool:
         return False
     for _ in range(12):
         slope = objective.loss.slope(objective.scores(theta), objective.targets)
-        move, _ = full_step(objective, theta, slope, objective.gradient_from(slope, theta))
+        move, _ = full_step(
+            objective, theta, damped_hessian(objective, slope)[0], objective.gradient_from(slope, theta)
+        )
         shift = objective.scores(move)
         if largest_shift(objective, shift)[0] < 0.1:
             return False

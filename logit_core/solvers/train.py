@@ -31,7 +31,8 @@ def train(objective: Objective, trainings: Sequence[Training], marks: Ints | Non
         part = objective if len(groups) == 1 else objective.take(np.array(members))
         chosen = [trainings[index] for index in members]
         start = np.stack([start_point(training, objective.shape) for training in chosen])
-        start *= np.expand_dims(part.terms.any(axis=2), 1)
+        if start.any():
+            start *= np.expand_dims(part.terms.any(axis=2), 1)
         if OPTIMIZERS[chosen[0].optimizer].rule is None:
             return dict(zip(members, _newton_runs(part, start, chosen[0]), strict=True))
         return dict(zip(members, descend(part, chosen, start, marks), strict=True))
