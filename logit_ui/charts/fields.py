@@ -49,4 +49,4 @@ def rows_by_frame(data: Dataset, frames: Sequence[tuple[Floats, Ints]], **style:
 
 
 def slice_note(window: Window) -> str:
-    return "A slice: the other features are held at the median." * bool(window.hidden_features)
+    return "A slice: the other features are held at typical values." * bool(window.hidden_features)

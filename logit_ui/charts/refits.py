@@ -1,6 +1,7 @@
 """Many refits at once: their boundaries, where they disagree, and the parts of their error."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -53,7 +54,8 @@ def disagreement_panel(data: Dataset, window: Window, refits: Refits, index: int
     note = f"bias²{' + noise' * (refits.noise is None)} {decimals(refits.bias[index])}"
     note += f", variance {decimals(refits.variance[index])}"
     summary = f"On a new row, {share} of the refits dissent from the majority."
-    return window_panel(f"Where they disagree · {share} of votes", data, window, marks, note=note, summary=summary)
+    panel = window_panel(f"Where they disagree · {share} of votes", data, window, marks, note=note, summary=summary)
+    return panel if len(window.axes) == 2 else replace(panel, y=Axis("class", (-0.07, 1.07), ticks={}, room=28))
 
 
 def parts_panel(refits: Refits, setting: str, values: Sequence[Any], **more: Any) -> Panel:

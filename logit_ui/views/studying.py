@@ -20,7 +20,9 @@ from logit_core.studies.validation import Judging
 from logit_core.studies.verdicts import setting_at
 from logit_ui import state
 from logit_ui.cache import cached
-from logit_ui.charts.panel import Scrub, family_of, picker
+from logit_ui.charts.boundary import boundary_panel
+from logit_ui.charts.fields import slice_note
+from logit_ui.charts.panel import Panel, Scrub, family_of, picker
 from logit_ui.controls import control
 from logit_ui.lab import Lab
 from logit_ui.messages import aside, notice
@@ -79,6 +81,12 @@ def current_of(lab: Lab, setting: str) -> Any:
 
 def fits_of(lab: Lab, candidates: tuple[Candidate, ...]) -> Fits:
     return cached(fit_candidates, lab.split, lab.window, form_of(lab), candidates)
+
+
+def boundary_of(lab: Lab, fits: Fits, title: Any = "Decision boundary", scale: float = 0.85) -> Panel:
+    panel = boundary_panel(lab.dataset, lab.window, fits.frames, title, scale)
+    # Its usual note would say that the model uses every row.
+    return replace(panel, note=f"{slice_note(lab.window)} {fits.note}") if fits.note else panel
 
 
 def scrub_over(lab: Lab, setting: str, values: Sequence[Any], labels: Sequence[str] = (), current: Any = None) -> Scrub:

@@ -13,7 +13,6 @@ from logit_core.studies.verdicts import read_degrees, read_fit
 from logit_core.wording import decimals, number, percent
 from logit_ui.board import Board
 from logit_ui.cache import cached
-from logit_ui.charts.boundary import boundary_panel
 from logit_ui.charts.fields import slice_note
 from logit_ui.charts.headline import headline, stat
 from logit_ui.charts.marks import per_frame
@@ -22,6 +21,7 @@ from logit_ui.charts.penalty import bars_panel, objective_panel, path_panel
 from logit_ui.lab import Lab
 from logit_ui.views.studying import (
     Maths,
+    boundary_of,
     candidate_of,
     fits_of,
     footnotes,
@@ -44,7 +44,7 @@ def path_view(lab: Lab) -> Maths:
     scrub = scrub_over(lab, "alpha", alphas)
     Board("path", ["boundary path bars", "boundary objective bars"], columns="1.25fr 1.2fr 0.8fr").send(
         {
-            "boundary": boundary_panel(lab.dataset, lab.window, fits.frames, scale=0.85),
+            "boundary": boundary_of(lab, fits),
             "path": path_panel("Weight paths", fits, alphas, pickers=[menu]),
             "objective": objective_panel(fits, alphas),
             "bars": bars_panel({base.penalty.penalty: fits}),
@@ -58,7 +58,7 @@ def path_view(lab: Lab) -> Maths:
         ],
         reading=per_frame([read_fit(fits, frame, attainable) for frame in range(len(alphas))]),
     )
-    footnotes(lab, EXACT_NOTE, _units(lab), fits.note, varied=["alpha"])
+    footnotes(lab, EXACT_NOTE, _units(lab), varied=["alpha"])
     return lambda: objective_maths(lab, {base.penalty: fits}, scrub.index)
 
 
@@ -115,7 +115,7 @@ def _small_boundary(lab: Lab, degree: int, fits: Fits, readings: list[Reading]) 
 
 def small_boundary(lab: Lab, fits: Fits, title: object) -> Panel:
     """Without a legend, menus or small print."""
-    panel = boundary_panel(lab.dataset, lab.window, fits.frames, title, scale=0.62)
+    panel = boundary_of(lab, fits, title, scale=0.62)
     return replace(panel, marks=[replace(mark, label="") for mark in panel.marks], pickers=(), note="")
 
 

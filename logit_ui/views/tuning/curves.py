@@ -13,7 +13,6 @@ from logit_core.wording import decimals
 from logit_ui import state
 from logit_ui.board import Board
 from logit_ui.cache import cached
-from logit_ui.charts.boundary import boundary_panel
 from logit_ui.charts.headline import stat
 from logit_ui.charts.landscape import PENALTY_NAMES
 from logit_ui.charts.marks import per_frame
@@ -22,6 +21,7 @@ from logit_ui.charts.validation import curve_panel, nearest
 from logit_ui.lab import Lab
 from logit_ui.views.studying import (
     Maths,
+    boundary_of,
     candidate_of,
     controls_row,
     degree_note,
@@ -67,10 +67,10 @@ def curves_view(lab: Lab) -> Maths:
         reading=per_frame([read_curve(curve, index) for index in range(len(values))]),
     )
     fits = fits_of(lab, base.over(setting, values))
-    board.send({"boundary": boundary_panel(lab.dataset, lab.window, fits.frames, "Fitted on the training rows", 0.85)})
+    board.send({"boundary": boundary_of(lab, fits, "Fitted on the training rows")})
     with spare:
         adopt_button(None if curve.best is None else implied | {setting: values[curve.best]})
-    footnotes(lab, degree_note(lab, values) if setting == "degree" else "", fits.note, varied=[setting])
+    footnotes(lab, degree_note(lab, values) if setting == "degree" else "", varied=[setting])
     return lambda: cv_maths(curve, scrub.index)
 
 

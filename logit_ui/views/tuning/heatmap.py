@@ -9,12 +9,12 @@ from logit_core.studies.verdicts import metric_name
 from logit_core.wording import decimals
 from logit_ui.board import Board
 from logit_ui.cache import cached
-from logit_ui.charts.boundary import boundary_panel
 from logit_ui.charts.landscape import heatmap_panel, settings_text
 from logit_ui.charts.panel import Stat
 from logit_ui.lab import Lab
 from logit_ui.views.studying import (
     Maths,
+    boundary_of,
     candidate_of,
     controls_row,
     degree_note,
@@ -60,7 +60,7 @@ def heatmap_view(lab: Lab) -> Maths:
     Board("heatmap", ["heatmap boundary"], columns="1.6fr 1fr").send(
         {
             "heatmap": heatmap_panel(landscape, now["degree"], now["alpha"], implied),
-            "boundary": boundary_panel(lab.dataset, lab.window, fits.frames, "The current cell", 0.8),
+            "boundary": boundary_of(lab, fits, "The current cell"),
         },
         stats=stats,
         reading=reading,
@@ -68,5 +68,5 @@ def heatmap_view(lab: Lab) -> Maths:
     with spare:
         adopt_button(best and implied | best)
     notes = *landscape.notes, degree_note(lab, space.values[0])
-    footnotes(lab, *notes, fits.note, varied=VARIED)
+    footnotes(lab, *notes, varied=VARIED)
     return lambda: cv_maths(current, 0)
