@@ -4,6 +4,7 @@ A page sends what is quick first. Until its part arrives, a panel from before th
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
@@ -60,7 +61,7 @@ class Board:
             "stamp": self._stamp,
             "index": self._parts,
             "panels": panels,
-            "scrub": scrub,
+            "scrub": scrub and replace(scrub, locked=scrub.setting in state.locked()),
             "stats": stats,
             "reading": reading,
         }

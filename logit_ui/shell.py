@@ -6,6 +6,7 @@ from html import escape
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
+import logit_core  # noqa: F401 - waits for the launcher's early import; a submodule's import would race it
 from logit_core.errors import InputError
 from logit_core.limits import MAX_CELLS, MAX_TERMS
 from logit_core.settings.table import Settings

@@ -13,7 +13,10 @@ from logit_ui import own_data
 from logit_ui.sharing.link import Opened, address_of, open_link
 
 # These name parts of one data set, and mean nothing in the next.
-_OF_ONE_DATASET = ("target", "positive", "features", "categorical", "x_axis", "y_axis", "start", "step")
+_OF_ONE_DATASET = (
+    *("target", "positive", "features", "categorical", "x_axis", "y_axis", "start", "step"),
+    *("hand_line", "point", "point_class", "focus_class", "coefficient_score"),
+)
 
 
 def settings() -> Settings:

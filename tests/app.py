@@ -88,13 +88,14 @@ def texts(app, kind="notice"):
     return [html.unescape(re.sub("<[^>]+>", "", body)) for body in bodies if body.startswith(f'<p class="lab-{kind}"')]
 
 
+def words(value):
+    if isinstance(value, dict | list):
+        return [word for part in (value.values() if isinstance(value, dict) else value) for word in words(part)]
+    return [value] if isinstance(value, str) else []
+
+
 def assert_sound(app):
     """No NaN among the words on screen, and no empty panel without a reason."""
-
-    def words(value):
-        if isinstance(value, dict | list):
-            return [word for part in (value.values() if isinstance(value, dict) else value) for word in words(part)]
-        return [value] if isinstance(value, str) else []
 
     found = boards(app)
     shown = (

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from logit_core.arrays import Floats
 from logit_core.data.split import Split
+from logit_core.limits import MAX_ROWS
 from logit_core.metrics import log_loss
 from logit_core.optimizers import OPTIMIZERS
 from logit_core.settings.model import Form, Penalty, Training
@@ -58,6 +59,8 @@ def read(frames: Frames, frame: int, step: int, run: Run, training: Training, at
     far_behind = train > attainable + 0.02 and held > 1.25 * attainable + 0.04
     if run.status == Status.MAX_STEPS:
         remedy = "allow more steps" if is_newton else "allow more steps, or change the learning rate"
+        if training.batch_rows(MAX_ROWS) < MAX_ROWS and training.schedule == "constant" and not far_behind:
+            remedy = "small batches jitter until the learning rate decays"
         return Reading(
             "Not yet converged", f"After {steps}, {losses}: {remedy}.", "warning" if far_behind else "neutral"
         )

@@ -86,6 +86,7 @@ class Scrub:
     setting: str = ""  # adopted on release, if any
     values: Sequence[str] = ()  # at each stop, as link text
     picker: Picker | None = None
+    locked: bool = False  # by an assignment
 
 
 def family_of(*parts: Hashable) -> str:

@@ -6,7 +6,7 @@ from logit_core.errors import InputError
 from logit_ui import state
 from logit_ui.export import results
 from logit_ui.export.code import code_archive, script
-from logit_ui.export.report import html_report
+from logit_ui.export.report import html_report, report_board
 from logit_ui.lab import Lab
 from logit_ui.messages import aside, notice
 from logit_ui.scrubbing import Scrubbing
@@ -19,13 +19,13 @@ def export_dialog() -> None:
     lab = Lab(state.settings())
     try:
         # The lab keeps what it computes here, so the buttons need no session to find the user's data.
-        recipe = results.recipe_of(lab)
+        recipe, board = results.recipe_of(lab), report_board(lab)
     except InputError as error:
         notice(f"There is no model to export. {error}", "bad")
         return
     with st.container(horizontal=True):
         download("Script, notebook and data", lambda: code_archive(recipe, results.labeled_rows(lab)), "model.zip")
-        download("Report", lambda: html_report(lab), "report.html")
+        download("Report", lambda: html_report(lab, board), "report.html")
         download_csv("Coefficients", lambda: results.coefficient_table(lab), "coefficients.csv")
         download_csv("Predictions", lambda: results.prediction_table(lab), "predictions.csv")
         try:

@@ -28,14 +28,15 @@ REPORTED_GROUPS = ("data", "columns", "split", "form", "penalty", "training")
 _PATH = re.compile(r'"\.\.?/(?:[\w.]+/)?([\w.]+\.(?:js|css))"')
 
 
-def html_report(lab: Lab) -> bytes:
+def report_board(lab: Lab) -> dict[str, object]:
+    """The Playground as one part, without what needs a server."""
     scrubbing = Scrubbing.chosen(lab)
     panels: dict[str, Panel] = {}
     content: dict[str, object] = {}
     for own_panels, extras in playground.parts(lab, scrubbing):
         panels |= own_panels
         content |= extras
-    part = {
+    return {
         "board": {"name": "report", "rows": playground.ROWS, "columns": playground.COLUMNS, "height": 560},
         "stamp": 1,
         "index": 0,
@@ -43,6 +44,9 @@ def html_report(lab: Lab) -> bytes:
         "scrub": replace(scrubbing.scrub, setting="", picker=None),
         "panels": {name: replace(panel, pickers=(), hint="", on_click=None) for name, panel in panels.items()},
     }
+
+
+def html_report(lab: Lab, board: dict[str, object]) -> bytes:
     texts = for_others(lab.settings).as_text()
     names = [name for name, entry in SETTINGS.items() if entry.group in REPORTED_GROUPS and texts[name]] + [
         "threshold",
@@ -52,7 +56,7 @@ def html_report(lab: Lab) -> bytes:
     task = lab.settings.assignment.task
     page = Template((PACKAGE / "export" / "report.html").read_text(encoding="utf-8")).substitute(
         imports=json.dumps({"imports": _inlined_files()}),
-        part=to_json(part).replace("<", "\\u003c"),
+        part=to_json(board).replace("<", "\\u003c"),
         task=f"<p>Task: {escape(task)}</p>" * bool(task),
         settings=_table(pd.DataFrame({"setting": names, "value": [texts[name] for name in names]})),
         coefficients=_table(weights.head(MOST_COEFFICIENTS)),

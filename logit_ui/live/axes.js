@@ -14,7 +14,7 @@ let loading;
 export function plotly() {
   loading ??= new Promise((resolve, reject) => {
     const script = document.createElement("script");
-    script.src = new URL("../logit_ui.board.plotly/plotly.min.js", import.meta.url).href;
+    script.src = import.meta.resolve("../logit_ui.board.plotly/plotly.min.js");
     script.onload = () => resolve(/** @type {any} */ (window).Plotly);
     script.onerror = reject;
     document.head.append(script);

@@ -11,7 +11,7 @@ import { atFrame, decode } from "./values.js";
 
 const sheet = element("link", "", document.head);
 const styled = new Promise((resolve) => (sheet.onload = sheet.onerror = resolve));
-Object.assign(sheet, { rel: "stylesheet", href: new URL("board.css", import.meta.url).href });
+Object.assign(sheet, { rel: "stylesheet", href: import.meta.resolve("./board.css") });
 await styled;
 
 class Board {
@@ -158,6 +158,7 @@ class Board {
 
 /** @type {Map<string, Board>} */
 const boards = new Map();
+addEventListener("keydown", (event) => boards.forEach((board) => board.scrubber.press(event)), true);
 
 /** @param {Component} component */
 export function receive(component) {

@@ -62,6 +62,8 @@ export class Scrubber {
     // Not `disabled`, which would drop the keyboard's focus at every change.
     this.root.classList.toggle("lab-stale", this.last < 0);
     this.range.ariaDisabled = String(this.last < 1);
+    for (const control of [this.back, this.play, this.forward, this.range]) control.disabled = scrub.locked;
+    this.root.title = scrub.locked ? "The task locks this setting." : "";
     if (!sameSweep) this.halt();
     if (this.last < 0 || (sameSweep && userIsAhead)) return;
     this.heldUntil = 0;
@@ -105,6 +107,19 @@ export class Scrubber {
     };
     setIcon(this.play, "Pause", ICONS.pause);
     tick();
+  }
+
+  /** In presenter mode, space plays and the arrows step, unless another control needs the key. @param {KeyboardEvent} event */
+  press(event) {
+    const button = { " ": this.play, ArrowLeft: this.back, ArrowRight: this.forward }[event.key];
+    const target = /** @type {Element} */ (event.target);
+    const taken = target === this.range ? event.key !== " " : target.closest("input, textarea, select, [role=dialog], [role=radiogroup]");
+    const presenting = getComputedStyle(this.root).getPropertyValue("--lab-presenting");
+    if (!button || taken || !presenting || this.root.hidden || !this.root.isConnected || event.defaultPrevented) return;
+    event.preventDefault();
+    // Or the release of space would press whichever button was clicked last.
+    if (target instanceof HTMLButtonElement) target.blur();
+    button.click();
   }
 
   halt() {

@@ -58,6 +58,7 @@ export interface Scrub {
   setting: string;
   values: string[];
   picker: Picker | null;
+  locked: boolean;
 }
 
 export interface Part {
