@@ -1,6 +1,6 @@
 """The current model and its data, for pages to ask. Each part is computed when first needed."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,8 @@ from logit_core.data.bundled import BUNDLED
 from logit_core.data.dataset import Dataset
 from logit_core.data.generators import generate
 from logit_core.data.painting import painted_dataset
-from logit_core.data.source import Source, bundled_source, dataset_of, source_of
+from logit_core.data.regions import REGIONS
+from logit_core.data.source import Source, bundled_source, dataset_of, regions_source, source_of
 from logit_core.data.split import Split, split_rows
 from logit_core.errors import InputError
 from logit_core.models.design import best_conditioned
@@ -43,8 +44,10 @@ class Lab:
 
     @cached_property
     def source(self) -> Source | None:
-        """The table behind the data; None for simulated or painted data."""
-        name = self.settings.data.dataset
+        """The table behind the data; None for simulated shapes and painted data."""
+        name, many = self.settings.data.dataset, self.settings.many
+        if name in REGIONS:
+            return cached(regions_source, self.settings.data, many.dependence, many.region_count)
         if name not in BUNDLED and name != "upload":
             return None
         if name in BUNDLED:
@@ -62,7 +65,7 @@ class Lab:
             return painted_dataset(own.painting)
         if self.source is None:
             return cached(generate, *astuple(self.settings.data))
-        return cached(dataset_of, self.source, self.settings.columns)
+        return cached(dataset_of, self.source, self.columns)
 
     @cached_property
     def table(self) -> Source:
@@ -72,7 +75,11 @@ class Lab:
     @property
     def columns(self) -> Columns:
         """The choice of columns in that table."""
-        return self.settings.columns if self.source else Columns()
+        columns = self.settings.columns
+        if self.source and self.settings.data.dataset in REGIONS:
+            # Its labels come and go with the number of regions.
+            return replace(columns, target=columns.target * (columns.target in self.source.profiles), labels=None)
+        return columns if self.source else Columns()
 
     @cached_property
     def split(self) -> Split:

@@ -5,13 +5,14 @@ from contextlib import suppress
 import streamlit as st
 from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
-from logit_core.data.bundled import BUNDLED
 from logit_core.data.dataset import Dataset
 from logit_core.data.generators import GENERATORS
+from logit_core.data.regions import REGIONS
+from logit_core.data.source import resolve
 from logit_core.data.split import brings_own_split
 from logit_core.errors import InputError
 from logit_core.optimizers import OPTIMIZERS
-from logit_core.settings.data import OWN_DATA
+from logit_core.settings.data import EXAMPLES, OWN_DATA
 from logit_core.settings.table import Settings
 from logit_core.studies.sweeps import sweep_obstacle
 from logit_core.wording import counted, number
@@ -46,20 +47,34 @@ def _data(lab: Lab, data: Dataset | None) -> None:
     name = lab.settings.data.dataset
     at_hand = {"upload": uploaded(lab.settings.own.table_id), "painted": lab.settings.own.painting}
     own = [kind for kind in OWN_DATA if kind == name or at_hand[kind]]
-    control("dataset", options=[*GENERATORS, *BUNDLED, *own], place="sidebar")
-    only_simulated = "" if name in GENERATORS else "Only for simulated data."
+    control("dataset", options=[*EXAMPLES, *own], place="sidebar")
+    if name in REGIONS:
+        _control("dependence")
+    with suppress(InputError):
+        _label(lab)
+    only_simulated = "" if name in GENERATORS or name in REGIONS else "Only for simulated data."
     _control("noise", only_simulated)
     with (fold := _fold("More about the data")):
         if not fold.open:
             return
         _control("rows", only_simulated)
-        fixed = "" if only_simulated or GENERATORS[name].many_classes else "This shape has two classes."
-        control("classes", obstacle=only_simulated or fixed, shown=data and min(data.classes, 10), place="sidebar")
-        for setting in ("label_noise", "balance"):
-            _control(setting, only_simulated)
+        if name in REGIONS:
+            _control("region_count")
+        else:
+            fixed = "" if only_simulated or GENERATORS[name].many_classes else "This shape has two classes."
+            control("classes", obstacle=only_simulated or fixed, shown=data and min(data.classes, 10), place="sidebar")
+        _control("label_noise", only_simulated)
+        _control("balance", only_simulated or "The regions' areas decide it." * (name in REGIONS))
         _control("seed")
         for setting in ("validation_share", "test_share", "stratify"):
             _control(setting, split_obstacle(data))
+
+
+def _label(lab: Lab) -> None:
+    """Of multi-label data, every page but its own shows one label."""
+    if lab.source and state.page() != "multilabel" and (columns := resolve(lab.source, lab.columns)).labels:
+        options = list(dict.fromkeys([*columns.labels, columns.target]))
+        control("target", options=options, shown=columns.target, place="sidebar")
 
 
 def split_obstacle(data: Dataset | None) -> str:

@@ -21,6 +21,7 @@ class Bundled:
     target: str
     axes: tuple[str, str]
     features: tuple[str, ...] | None = None  # all the other columns
+    labels: tuple[str, ...] | None = None  # of multi-label data
 
 
 @cache
@@ -35,6 +36,15 @@ def _from_sklearn(name: str, target: str) -> pd.DataFrame:
     bunch = getattr(datasets, f"load_{name}")(as_frame=True)
     return bunch.data.assign(**{target: bunch.target_names[bunch.target].astype(str)})
 
+
+def _digit_labels() -> pd.DataFrame:
+    frame = _from_sklearn("digits", "digit")
+    digit = frame["digit"].astype(int)
+    labels = {"even": digit % 2 == 0, "large": digit >= 5, "prime": digit.isin([2, 3, 5, 7])}
+    return frame.drop(columns="digit").assign(**{name: holds.astype(int) for name, holds in labels.items()})
+
+
+_DIGITS_CREDIT = "E. Alpaydin and C. Kaynak; UCI Machine Learning Repository, as shipped with scikit-learn."
 
 BUNDLED = {
     "spam": Bundled(
@@ -82,9 +92,18 @@ BUNDLED = {
     "digits": Bundled(
         "Digits",
         "1,797 handwritten digits as 8 × 8 pixels: ten classes.",
-        "E. Alpaydin and C. Kaynak; UCI Machine Learning Repository, as shipped with scikit-learn.",
+        _DIGITS_CREDIT,
         partial(_from_sklearn, "digits", "digit"),
         "digit",
         ("pixel_2_5", "pixel_5_2"),
+    ),
+    "digit_labels": Bundled(
+        "Digit labels (multi-label)",
+        "The digits with three labels each: even, large (5 to 9) and prime. No digit has all three.",
+        _DIGITS_CREDIT,
+        _digit_labels,
+        "even",
+        ("pixel_2_5", "pixel_5_2"),
+        labels=("even", "large", "prime"),
     ),
 }

@@ -25,6 +25,7 @@ class Dataset:
     truth: Truth | None = None  # known for simulated data only
     parts: Ints | None = None  # each row's part of the split, where the data brings its own
     spans: tuple[tuple[float, float], ...] = ()  # each feature's range on charts, where that is fixed
+    strata: Ints | None = None  # what a split is stratified by, if not by class
 
     @property
     def classes(self) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -81,6 +82,12 @@ def guess_target(profiles: dict[str, Profile], rows: int) -> str:
         return named and fit, named, like_classes and last, like_classes and first, fit and last, like_classes, last
 
     return max(reversed(names), key=likelihood)
+
+
+def guess_labels(profiles: dict[str, Profile]) -> tuple[str, ...]:
+    """The longest run of neighboring two-valued columns, the last of equals; nothing if no two are neighbors."""
+    runs = [tuple(run) for binary, run in groupby(profiles, lambda name: profiles[name].distinct == 2) if binary]
+    return max((run for run in reversed(runs) if 2 <= len(run) < len(profiles)), key=len, default=())
 
 
 def guess_positive(first: str, second: str) -> str:

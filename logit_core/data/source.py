@@ -13,10 +13,13 @@ from logit_core.data.bundled import BUNDLED
 from logit_core.data.dataset import Dataset
 from logit_core.data.packing import fingerprint
 from logit_core.data.profile import Profile, guess_positive, guess_target, profile_columns
+from logit_core.data.regions import regions_table
 from logit_core.errors import InputError
 from logit_core.limits import MAX_CLASSES, check_model_size
-from logit_core.settings.data import Columns
+from logit_core.settings.data import Columns, DataSettings
 from logit_core.wording import counted, listed, quoted
+
+FEWEST_IN_STRATUM = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +41,15 @@ class Source:
 def bundled_source(name: str) -> Source:
     entry = BUNDLED[name]
     frame = entry.load()
-    features = entry.features or tuple(frame.columns.drop(entry.target))
-    return Source(name, frame, Columns(target=entry.target, features=features), entry.axes)
+    features = entry.features or tuple(frame.columns.drop(list(entry.labels or [entry.target])))
+    return Source(name, frame, Columns(target=entry.target, features=features, labels=entry.labels), entry.axes)
+
+
+def regions_source(data: DataSettings, dependence: str, count: int) -> Source:
+    recipe = data.rows, data.noise, data.label_noise, data.seed, dependence, count
+    frame = regions_table(*recipe)
+    usual = Columns(features=tuple(frame.columns[:2]), labels=tuple(frame.columns[2:]))
+    return Source(("regions", *recipe), frame, usual)
 
 
 def uploaded_source(frame: pd.DataFrame) -> Source:
@@ -54,19 +64,22 @@ def source_of(data: Dataset) -> Source:
 
 def resolve(source: Source, columns: Columns) -> Columns:
     """`columns` with every guess made, but for the positive class."""
-    named = [columns.target, *(columns.features or ()), *(columns.categorical or ())]
+    named = [columns.target, *(columns.features or ()), *(columns.categorical or ()), *(columns.labels or ())]
     if unknown := [name for name in named if name and name not in source.profiles]:
         raise InputError(f"This table has no column called {listed(unknown)}.")
-    target = columns.target or source.usual.target or guess_target(source.profiles, len(source.frame))
-    others = {name: profile for name, profile in source.profiles.items() if name != target}
+    labels = source.usual.labels if columns.labels is None else columns.labels
+    first_label = next((name for name in labels or () if source.profiles[name].can_be_target), "")
+    target = columns.target or first_label or source.usual.target or guess_target(source.profiles, len(source.frame))
+    targets = {target, *(labels or ())}
+    others = {name: profile for name, profile in source.profiles.items() if name not in targets}
     features = source.usual.features if columns.features is None else columns.features
     if features is None:
         sensible = tuple(name for name, profile in others.items() if not profile.left_out)
         features = sensible or tuple(
             name for name, profile in others.items() if profile.numeric and profile.distinct > 1
         )
-    features = tuple(name for name in features if name != target)
-    return replace(columns, target=target, features=features, categorical=columns.categorical or ())
+    features = tuple(name for name in features if name not in targets)
+    return replace(columns, target=target, features=features, categorical=columns.categorical or (), labels=labels)
 
 
 @dataclass(frozen=True)
@@ -135,9 +148,10 @@ def encoding_of(source: Source, columns: Columns) -> Encoding:
 
 def dataset_of(source: Source, columns: Columns) -> Dataset:
     columns = resolve(source, columns)
-    y, class_names = _classes(source, columns)
+    y, class_names = classes_of(source, columns)
     encoding = encoding_of(source, columns)
     X = encoding.apply(source.frame)
+    strata = _strata(source, columns.labels)[y >= 0] if columns.labels and columns.target in columns.labels else None
     notes = []
     if unlabeled := int((y < 0).sum()):
         notes.append(f"{counted(unlabeled, 'row')} with no {quoted(columns.target)} left out.")
@@ -158,10 +172,17 @@ def dataset_of(source: Source, columns: Columns) -> Dataset:
         source.usual_axes,
         tuple(notes),
         source.private,
+        strata=strata,
     )
 
 
-def _classes(source: Source, columns: Columns) -> tuple[Ints, tuple[str, ...]]:
+def _strata(source: Source, labels: tuple[str, ...]) -> Ints:
+    """Each row's label set, the rare ones pooled. A split by these is the same whichever label is the target."""
+    sets = source.frame.groupby(list(labels), dropna=False).ngroup().to_numpy()
+    return np.where(np.bincount(sets)[sets] < FEWEST_IN_STRATUM, 0, sets + 1)
+
+
+def classes_of(source: Source, columns: Columns) -> tuple[Ints, tuple[str, ...]]:
     profile, target = source.profiles[columns.target], quoted(columns.target)
     if profile.distinct < 2:
         holds = "only one class" if profile.distinct else "no values"

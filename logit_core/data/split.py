@@ -66,14 +66,16 @@ def split_rows(dataset: Dataset, settings: SplitSettings, seed: int) -> Split:
         )
     counts = np.bincount(y, minlength=dataset.classes)
 
+    groups = y if dataset.strata is None else dataset.strata
+
     def part_off(among: Ints, size: int) -> tuple[Ints, Ints]:
         # A class's only row cannot be shared out, so it stays for training.
-        alone = (np.bincount(y[among])[y[among]] == 1) & settings.stratify
+        alone = (np.bincount(groups[among])[groups[among]] == 1) & settings.stratify
         pool = among[~alone]
         if size >= len(pool):
             return among[:-1], among[-1:]
-        room = min(size, len(pool) - size) >= len(np.unique(y[pool]))
-        strata = y[pool] if settings.stratify and room else None
+        room = min(size, len(pool) - size) >= len(np.unique(groups[pool]))
+        strata = groups[pool] if settings.stratify and room else None
         kept, taken = train_test_split(pool, test_size=size, random_state=seed, stratify=strata)
         return np.concatenate([kept, among[alone]]), taken
 

@@ -1,21 +1,22 @@
 """Settings that choose the rows and divide them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from logit_core.data.bundled import BUNDLED
 from logit_core.data.generators import GENERATORS
+from logit_core.data.regions import REGIONS
 from logit_core.limits import MAX_ROWS
 from logit_core.settings.kinds import Name, Names, Number, Switch, choice_of, setting, whole
 
 # Data that a user brings. It lives with that user, not in a link.
 OWN_DATA = {"upload": "Your table", "painted": "Your painting"}
+EXAMPLES: dict[str, Any] = {**GENERATORS, **REGIONS, **BUNDLED}  # each has a `label`, and says what it `teaches`
 
 
 @dataclass(frozen=True)
 class DataSettings:
-    dataset: str = setting(
-        "moons", "Data", choice_of(GENERATORS | BUNDLED, **OWN_DATA), "A simulated shape, or a real table."
-    )
+    dataset: str = setting("moons", "Data", choice_of(EXAMPLES, **OWN_DATA), "A simulated shape, or a real table.")
     rows: int = setting(
         300,
         "Rows",
@@ -40,6 +41,9 @@ class Columns:
     features: tuple[str, ...] | None = setting(None, "Features", Names(), "The columns that the model may use.")
     categorical: tuple[str, ...] | None = setting(
         None, "Numbers that are codes", Names(), "Each of their values becomes a 0/1 feature of its own."
+    )
+    labels: tuple[str, ...] | None = setting(
+        None, "Label columns", Names(), "The targets of multi-label data. None of them is ever used as a feature."
     )
 
 

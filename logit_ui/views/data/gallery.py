@@ -6,7 +6,7 @@ from html import escape
 import streamlit as st
 
 from logit_core.data.bundled import BUNDLED
-from logit_core.data.generators import GENERATORS
+from logit_core.settings.data import EXAMPLES
 from logit_core.settings.table import Settings
 from logit_ui import state
 from logit_ui.cache import cached
@@ -21,7 +21,7 @@ def _picture(name: str) -> str:
 
 def draw(lab: Lab) -> None:
     with st.container(horizontal=True, key="gallery"):
-        for name, entry in (GENERATORS | BUNDLED).items():
+        for name, entry in EXAMPLES.items():
             with st.container(border=True, key=f"card-{name}", gap=None):
                 st.html(f'<img alt="" src="data:image/svg+xml;base64,{cached(_picture, name)}">')
                 chosen = name == lab.settings.data.dataset

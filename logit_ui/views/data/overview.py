@@ -5,10 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from logit_core.data.bundled import BUNDLED
-from logit_core.data.generators import GENERATORS
 from logit_core.data.source import Source, resolve
 from logit_core.errors import InputError
 from logit_core.limits import MAX_CLASSES
+from logit_core.settings.data import EXAMPLES
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, percent, quoted
 from logit_ui import own_data, state
@@ -55,7 +55,7 @@ def _charts(lab: Lab) -> None:
 
 def _reading(lab: Lab) -> Reading:
     data, name = lab.dataset, lab.settings.data.dataset
-    upload, entry = own_data.uploaded(), (GENERATORS | BUNDLED).get(name)
+    upload, entry = own_data.uploaded(), EXAMPLES.get(name)
     title = entry.label if entry else upload.name if upload and name == "upload" else "Your painting"
     classes = (
         f"{quoted(data.class_names[1])} against {quoted(data.class_names[0])}"
@@ -88,13 +88,13 @@ def _choices(lab: Lab) -> None:
 
 def _columns(lab: Lab, source: Source) -> None:
     try:
-        columns = resolve(source, lab.settings.columns)
+        columns = resolve(source, lab.columns)
     except InputError:
-        reset = {"target": "", "features": None, "categorical": None}
+        reset = {"target": "", "features": None, "categorical": None, "labels": None}
         st.button("Choose the columns anew", on_click=state.adopt, kwargs=reset)
         raise
     profiles, features = source.profiles, columns.features or ()
-    others = [name for name in profiles if name != columns.target]
+    others = [name for name in profiles if name not in (columns.target, *(columns.labels or ()))]
     control("target", options=list(profiles), shown=columns.target)
     with st.popover(f"Features: {len(features):,} of {len(others):,} columns", width="stretch"):
         control("features", options=others, shown=features)

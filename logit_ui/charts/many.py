@@ -1,0 +1,53 @@
+"""Marks and panels that the Multiclass and Multi-label pages share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from logit_core.arrays import Floats
+from logit_core.studies.window import Window
+from logit_core.wording import quoted
+from logit_ui.charts.marks import Boxes, Labels, Mark, Relief, per_frame
+from logit_ui.charts.panel import Axis, Panel
+from logit_ui.charts.theme import BLUE, INK, ORANGE, PAPER
+
+MOST_TICKS = 16
+
+
+def overlay(window: Window, covered: Floats, label: str, color: str, opacity: float = 1) -> Relief:
+    """A tint and an outline over the covered part of a grid."""
+    return Relief(1 - covered, window.spans, [0.5], color=color, line_color=color, label=label, opacity=opacity)
+
+
+def area_names(places: Floats, texts: Sequence[str], size: float = 13) -> list[Mark]:
+    """Text with a rim of paper, so that it can be read over points."""
+    shifts = [(across, down) for across in (-1.5, 0, 1.5) for down in (-1.5, 0, 1.5) if across or down]
+    rim = [Labels(places[0], places[1], texts, size, shift=shift, bold=True, color=PAPER) for shift in shifts]
+    return [*rim, Labels(places[0], places[1], texts, size, bold=True, color=INK)]
+
+
+def name_axis(title: str, names: Sequence[str], upright: bool = False, longest: int = 14) -> Axis:
+    """A name at each whole number; on an upright axis, from the top. Of many, only some are written."""
+    stride = -(-len(names) // MOST_TICKS)
+    ticks = {float(at): quoted(name, longest)[1:-1] for at, name in list(enumerate(names))[::stride]}
+    width, ends = max(map(len, ticks.values())), (-0.5, len(names) - 0.5)
+    if upright:
+        return Axis(title, ends[::-1], ticks=ticks, room=max(0, 6 * width - 20))
+    return Axis(title, ends, ticks=ticks, room=4 * width * (width * len(ticks) > 45))
+
+
+def heatmap(
+    title: str, values: Floats, across: Axis, up: Axis, texts: Sequence[Sequence[str]], tips: Any, **more: Any
+) -> Panel:
+    """`values` has shape (frames, rows, columns) and runs from −1, deepest blue, to 1, deepest orange."""
+    y, x = np.divmod(np.arange(values[0].size), values.shape[2])
+    cells = values.reshape(len(values), -1).astype(np.float32)
+    corners = x - 0.48, y - 0.48, x + 0.48, y + 0.48
+    marks: list[Mark] = [
+        Boxes(*corners, strengths=per_frame(0.75 * np.clip(cells, 0, 1)), color=ORANGE, tips=tips),
+        Boxes(*corners, strengths=per_frame(0.75 * np.clip(-cells, 0, 1)), color=BLUE),
+    ]
+    if texts:
+        marks.append(Labels(x, y, per_frame(texts), 14 if values.shape[2] <= 5 else 10.5))
+    return Panel(title, across, up, marks, **more)

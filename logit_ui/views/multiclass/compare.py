@@ -1,0 +1,114 @@
+"""The three strategies on the same rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from logit_core.coding import STRATEGIES
+from logit_core.errors import InputError
+from logit_core.metrics import ratio
+from logit_core.models.design import best_conditioned
+from logit_core.solvers.run import Run
+from logit_core.studies.multiclass import Outcome, compared_rows, confidence_field, outcome_of
+from logit_core.studies.problem import prepare, run_training
+from logit_core.studies.reading import Reading
+from logit_core.wording import counted, decimals, percent
+from logit_ui.board import Board
+from logit_ui.cache import cached
+from logit_ui.charts.boundary import axis_pickers, class_label
+from logit_ui.charts.confusion import confusion_panel
+from logit_ui.charts.fields import slice_note
+from logit_ui.charts.multiclass import regions_panel
+from logit_ui.charts.panel import Panel
+from logit_ui.footer import Experiment
+from logit_ui.lab import Lab
+from logit_ui.views.explaining import Maths, formulas
+from logit_ui.views.many import divergence, training_note
+from logit_ui.views.multiclass.common import FORMULAS, opens_point
+from logit_ui.views.studying import footnotes
+
+CLEAR_GAP = 0.05  # in accuracy
+
+_ROW = {"dataset": "stripes", "classes": 5, "rows": 500, "degree": 1}
+EXPERIMENTS = (
+    Experiment(
+        "Put five classes in a row",
+        "No line cuts an inner class from the rest, so one-vs-rest falls over 10 points behind the other two.",
+        _ROW,
+    ),
+    Experiment(
+        "Let the lines bend",
+        "At degree 2 a model can enclose a stripe, and one-vs-rest comes within 5 points of softmax.",
+        {**_ROW, "degree": 2},
+    ),
+    Experiment(
+        "Count the models for ten digits",
+        "It takes 1, 10 and 45 models, and each strategy gets over 94% right.",
+        {"dataset": "digits"},
+    ),
+)
+
+
+def draw(lab: Lab) -> Maths:
+    data, window, settings = lab.dataset, lab.window, lab.settings
+    split, form = compared_rows(lab.split), best_conditioned(settings.form, settings.penalty, settings.training)
+    panels: dict[str, Panel] = {}
+    outcomes: dict[str, Outcome] = {}
+    runs: dict[str, list[Run]] = {}
+    for name, strategy in STRATEGIES.items():
+        models = 1 if strategy.loss.coupled else strategy(data.classes).scores
+        title = f"{strategy.label}: {counted(models, 'model')}"
+        try:
+            problem = cached(prepare, split, replace(form, multiclass=name))
+            run = cached(run_training, problem, settings.penalty, settings.training)
+        except InputError as error:
+            if not outcomes:
+                raise
+            panels |= {name: Panel(title, message=str(error)), f"{name}_counts": Panel("", message="Not fitted.")}
+            continue
+        step, runs[strategy.label] = lab.model.step_of(run), [run]
+        found = outcomes[strategy.label] = cached(outcome_of, problem, run, step)
+        field = cached(confidence_field, problem, window, run, step)
+        pickers = axis_pickers(data, window)[len(outcomes) - 1 : len(outcomes)]
+        panels[name] = regions_panel(
+            title,
+            data,
+            window,
+            field,
+            scale=0.75,
+            legend=data.classes <= 5,
+            note="",
+            pickers=pickers,
+            **opens_point(lab, name),
+        )
+        scores = f"{percent(found.accuracy)} right · macro F1 {decimals(found.macro_f1, 2)}"
+        panels[f"{name}_counts"] = confusion_panel(
+            found.confusion[None], data.class_names, f"{scores} · loss {decimals(found.loss, 2)}"
+        )
+    tall = (1, 1) if data.classes > 5 else (3, 2)
+    rows = [" ".join(STRATEGIES)] * tall[0] + [" ".join(f"{name}_counts" for name in STRATEGIES)] * tall[1]
+    Board("strategies", rows).send(panels, reading=divergence(runs) or _read(lab, outcomes))
+    sample = f"Fitted on {len(split.train):,} of {len(lab.split.train):,} training rows." * (split is not lab.split)
+    scored = f"Scores are of {counted(len(split.validation), 'validation row')}."
+    footnotes(lab, sample, scored, slice_note(window), training_note(runs))
+    return formulas(*FORMULAS.values())
+
+
+def _read(lab: Lab, outcomes: dict[str, Outcome]) -> Reading:
+    ranked = sorted(outcomes, key=lambda name: -outcomes[name].accuracy)
+    best, worst = outcomes[ranked[0]], outcomes[ranked[-1]]
+    if best.accuracy - worst.accuracy < CLEAR_GAP:
+        predicted = np.array([outcome.predicted for outcome in outcomes.values()])
+        split = int((predicted != predicted[0]).any(axis=0).sum())
+        text = (
+            f"The strategies disagree on {split:,} of {counted(predicted.shape[1], 'validation row')}, "
+            f"and the best gets {percent(best.accuracy)} right."
+        )
+        return Reading("Much the same", text, "neutral")
+    lost = int(np.argmax(np.diag(best.confusion) - np.diag(worst.confusion)))
+    found = float(ratio(worst.confusion[lost, lost], worst.confusion[lost].sum()))
+    text = (
+        f"It gets {percent(worst.accuracy)} of validation rows right where {ranked[0].lower()} gets "
+        f"{percent(best.accuracy)}, and finds {percent(found, 0)} of {class_label(lab.dataset, lost)}."
+    )
+    return Reading(f"{ranked[-1]} falls behind", text, "warning")

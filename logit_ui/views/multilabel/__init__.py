@@ -1,0 +1,77 @@
+"""The views of the Multi-label page. Each has EXPERIMENTS, and a `draw(lab, data)` that returns its maths."""
+
+from types import ModuleType
+
+import streamlit as st
+
+from logit_core.data.generators import GENERATORS
+from logit_core.data.labels import labeled
+from logit_core.data.profile import guess_labels
+from logit_core.data.regions import REGIONS
+from logit_core.errors import InputError
+from logit_core.settings.data import Columns
+from logit_core.studies.multilabel import affordable
+from logit_ui.cache import cached
+from logit_ui.controls import control
+from logit_ui.footer import the_maths, try_this
+from logit_ui.lab import Lab
+from logit_ui.messages import notice
+from logit_ui.views.explaining import offer, toolbar
+from logit_ui.views.many import offer_data
+from logit_ui.views.multilabel import compare, labels, sets
+
+VIEWS = {"compare": compare, "labels": labels, "sets": sets}
+
+_OFFERS = {"Use the regions": {"dataset": "regions"}, "Digit labels": {"dataset": "digit_labels"}}
+
+
+def show_on_labels(view: ModuleType, lab: Lab) -> None:
+    """A simulated shape gives way to the regions, to which the same sidebar applies."""
+    stands_in = lab.settings.data.dataset in GENERATORS
+    if stands_in:
+        lab = lab.but(dataset="regions", **vars(Columns()))
+    names, maths = _label_names(lab), None
+    if stands_in:
+        offer_data("Your data has one label, so the regions stand in for it here.", _OFFERS)
+    elif not names:
+        hint = " If it has more, choose their columns below." * bool(lab.source)
+        offer_data(f"This data has one target for each row.{hint}", _OFFERS)
+    choices = st.container()
+    fitted: tuple[str, ...] = ()
+    if names and lab.source:
+        own = lab.but(labels=names, target="", positive="")
+        try:
+            data = affordable(cached(labeled, lab.source, own.split, names, lab.settings.many.many_levels))
+            fitted = data.names
+            maths = view.draw(own, data)
+        except InputError as error:  # the way to put it right is on this page, so it stays
+            notice(str(error), "bad")
+    with choices, toolbar():
+        _choices(lab, names, fitted if view is not sets else (), stands_in)
+    try_this(view.EXPERIMENTS)
+    if maths:
+        the_maths(maths)
+
+
+def _label_names(lab: Lab) -> tuple[str, ...]:
+    """As chosen; or else the table's own; or else, for an upload, a guess."""
+    if not (source := lab.source):
+        return ()
+    if lab.columns.labels is not None:
+        return lab.columns.labels
+    return source.usual.labels or (guess_labels(source.profiles) if source.private else ())
+
+
+def _choices(lab: Lab, names: tuple[str, ...], chained: tuple[str, ...], stands_in: bool) -> None:
+    if stands_in:
+        control("dependence")
+    if lab.settings.data.dataset in REGIONS:
+        control("region_count")
+    elif source := lab.source:
+        control("labels", options=list(source.profiles), shown=names)
+        if any(source.profiles[name].distinct > 2 for name in names if name in source.profiles):
+            control("many_levels")
+        if names and lab.columns.labels is None and not source.usual.labels:
+            offer("Use on every page", {"labels": names, "target": ""}, help="These label columns are a guess.")
+    if chained:
+        control("chain_order", options=chained)

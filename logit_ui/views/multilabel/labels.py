@@ -1,0 +1,69 @@
+"""Each label's boundary under the three methods."""
+
+import math
+
+from logit_core.data.labels import Labeled
+from logit_core.models.multilabel import METHODS
+from logit_core.studies.multilabel import Judged, label_fields
+from logit_core.studies.reading import Reading
+from logit_core.wording import decimals, quoted
+from logit_ui.board import Board
+from logit_ui.cache import cached
+from logit_ui.charts.boundary import axis_pickers
+from logit_ui.charts.multilabel import label_panel, label_scores_panel
+from logit_ui.footer import Experiment
+from logit_ui.lab import Lab
+from logit_ui.views.explaining import Maths, formulas
+from logit_ui.views.many import divergence, group_around, group_pickers
+from logit_ui.views.multilabel.common import FORMULAS, study_of, write_notes
+
+_HERE = {"multilabel_view": "labels", "dataset": "regions"}
+EXPERIMENTS = (
+    Experiment(
+        "Reverse the chain",
+        "The first link is given no labels, so for C the chain's boundary is now exactly binary relevance's.",
+        {**_HERE, "dependence": "correlated", "degree": 2, "chain_order": ("C", "B", "A")},
+    ),
+    Experiment(
+        "Bend with straight lines",
+        "At degree 1, binary relevance has one line for a label. The powerset joins several, and has the better F1.",
+        {**_HERE, "degree": 1, "rows": 1000},
+    ),
+)
+
+
+def draw(lab: Lab, data: Labeled) -> Maths:
+    study, names, wanted = study_of(lab, data), data.names, lab.settings.many.shown_label
+    chosen = names.index(wanted) if wanted in names else 0
+    shown = group_around(chosen, len(names))
+    fields = {
+        name: cached(label_fields, method, study.window, lab.settings.view.threshold, shown)
+        for name, method in study.methods.items()
+    }
+    panels = {
+        f"label{slot}": label_panel(data, study.window, label, {name: own[slot] for name, own in fields.items()})
+        for slot, label in enumerate(shown)
+    }
+    rows = [" ".join(panels)] * 2 + [" ".join(["scores"] * len(panels))]
+    pickers = [*group_pickers("shown_label", chosen, names, names), *axis_pickers(data.split.dataset, study.window)]
+    panels["scores"] = label_scores_panel(data, study.judged, pickers=pickers)
+    Board("labels", rows).send(panels, reading=divergence(study.runs) or _read(names, study.judged))
+    refusals = [f"{METHODS[name]}: {why}" for name, why in study.refusals.items()]
+    write_notes(data, study, "The shading is binary relevance's.", *refusals)
+    return formulas(*FORMULAS)
+
+
+def _read(names: tuple[str, ...], judged: dict[str, Judged]) -> Reading:
+    alone = judged["relevance"].scores.f1s
+    defined = [label for label, score in enumerate(alone) if not math.isnan(score)]
+    if not defined:
+        return Reading("Nothing to score", "No validation row has a label or is given one. Use more rows.", "warning")
+    hardest = min(defined, key=alone.__getitem__)
+    better = {name: score for name, own in judged.items() if (score := own.scores.f1s[hardest]) > alone[hardest]}
+    text = f"On its own it gets an F1 of {decimals(alone[hardest])}"
+    if better:
+        best = max(better, key=better.__getitem__)
+        text += f"; the {METHODS[best].lower()}, which uses the other labels, gets {decimals(better[best])}"
+    elif len(judged) > 1:
+        text += ", and using the other labels does not help"
+    return Reading(f"{quoted(names[hardest], 20)} is hardest", f"{text}.", "neutral")
