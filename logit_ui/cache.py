@@ -17,7 +17,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 SHARED_BYTES = 80 * 2**20
-SESSION_BYTES = 400 * 2**20
+SESSION_BYTES = 280 * 2**20
 LARGEST_SHARED_BYTES = SHARED_BYTES // 8  # anything larger would push out the rest of the class
 
 

@@ -1,5 +1,6 @@
 """What surrounds every page: navigation, settings, the sidebar, lessons, progress and errors."""
 
+import gc
 from contextvars import ContextVar
 from html import escape
 
@@ -20,6 +21,8 @@ from logit_ui.waiting import progress_bar
 
 # The matrices are small and the users many: BLAS threads would only fight each other.
 threadpool_limits(1)
+# The libraries' objects live for ever, and looking through them would stall a run now and then.
+gc.freeze()
 
 _STYLE, _PRESENTER_STYLE = ((PACKAGE / name).read_text(encoding="utf-8") for name in ("style.css", "presenter.css"))
 _lab: ContextVar[Lab | None] = ContextVar("lab", default=None)

@@ -8,6 +8,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from logit_core.data.bundled import BUNDLED
 from logit_core.errors import InputError
+from logit_core.settings import many
 from logit_core.settings.table import SETTINGS, Settings
 from logit_ui import own_data
 from logit_ui.sharing.link import Opened, address_of, open_link
@@ -16,6 +17,7 @@ from logit_ui.sharing.link import Opened, address_of, open_link
 _OF_ONE_DATASET = (
     *("target", "positive", "features", "categorical", "x_axis", "y_axis", "start", "step"),
     *("hand_line", "point", "point_class", "focus_class", "coefficient_score"),
+    *many.OF_ONE_DATASET,
 )
 
 

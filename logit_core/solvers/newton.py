@@ -107,7 +107,9 @@ def _step_length(
     for _ in range(40):
         scale = length[:, None, None]
         after = objective.mean_loss(z + scale * shift) + objective.penalty(theta + scale * move)
-        accepted = (reach < 1) | (after <= before * (1 + 1e-15) - 1e-4 * length * np.abs(fall))
+        # A full step may gain less than J's rounding. A shortened one must show its gain.
+        slack = np.where(length == 1, 1e-15, -1e-15) * before
+        accepted = (reach < 1) | (after <= before + slack - 1e-4 * length * np.abs(fall))
         if accepted.all():
             break
         length = np.where(accepted, length, length / 2)

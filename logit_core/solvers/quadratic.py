@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from logit_core.arrays import Floats
-from logit_core.objective import diagonal, soft_threshold
+from logit_core.arrays import Bools, Floats
+from logit_core.objective import diagonal
+
+FARTHER = np.append(0, 0.5 ** np.arange(12))
+ENTRY_SHARE = 0.5  # of the largest excess
 
 
 def newton_step(hessian: Floats, gradient: Floats, theta: Floats, l1: Floats | None) -> Floats:
@@ -21,7 +24,7 @@ def _active_set_minimum(hessian: Floats, gradient: Floats, theta: Floats, l1: Fl
     """
     result, waiting = theta.copy(), np.arange(len(theta))
     always_free = l1 == 0
-    signs = np.sign(np.where(theta == 0, -soft_threshold(gradient, l1), theta)) * ~always_free
+    signs = np.sign(np.where(theta == 0, -gradient * _entering(gradient, l1, theta != 0), theta)) * ~always_free
     for _ in range(20 + 4 * theta.shape[1]):
         free = always_free | (signs != 0)
         # A huge curvature holds the other weights still, at less cost than cutting them out.
@@ -33,13 +36,15 @@ def _active_set_minimum(hessian: Floats, gradient: Floats, theta: Floats, l1: Fl
         if blocks := crosses.any():
             room = np.divide(-theta, move, out=np.ones_like(move), where=crosses)
             length = room.min(axis=1, keepdims=True)
-            move *= length
+            if crosses.sum() > 2 * len(crosses):
+                length = _best_length(hessian, gradient + l1 * signs, move, room, length)
+            move *= np.minimum(length, room)
             stays = ~crosses | (room > length)
             theta, signs = (theta + move) * stays, signs * stays
         else:
             theta = theta + move
         gradient = gradient + np.matvec(hessian, move)
-        enters = (np.abs(gradient) > l1 * (1 + 1e-9)) & ~free
+        enters = _entering(gradient, l1, free)
 
         result[waiting] = theta
         if not blocks and not enters.any():
@@ -52,5 +57,23 @@ def _active_set_minimum(hessian: Floats, gradient: Floats, theta: Floats, l1: Fl
     return result
 
 
+def _best_length(hessian: Floats, slope: Floats, move: Floats, room: Floats, first_stop: Floats) -> Floats:
+    """The best of some lengths from the first stop on, each weight halting at its zero. A longer one drops many."""
+    lengths = first_stop + (1 - first_stop) * FARTHER
+    moves = move[:, None] * np.minimum(lengths[..., None], room[:, None])
+    changes = np.vecdot(moves, slope[:, None] + moves @ hessian / 2)
+    return np.take_along_axis(lengths, changes.argmin(axis=1, keepdims=True), axis=1)
+
+
+def _entering(gradient: Floats, l1: Floats, inside: Bools) -> Bools:
+    """The zero weights whose slope beats the penalty most. Let in all at once, most would leave again."""
+    excess = (np.abs(gradient) - l1 * (1 + 1e-9)) * ~inside
+    return excess > np.maximum(0, ENTRY_SHARE * excess.max(axis=1, keepdims=True))
+
+
 def _solve(matrices: Floats, vectors: Floats) -> Floats:
-    return np.linalg.solve(matrices, vectors[..., None])[..., 0]
+    try:
+        return np.linalg.solve(matrices, vectors[..., None])[..., 0]
+    except np.linalg.LinAlgError:  # rounding can swallow the usual damping whole
+        diagonal(damped := matrices.copy())[...] *= 1 + 1e-6
+        return np.linalg.solve(damped, vectors[..., None])[..., 0]

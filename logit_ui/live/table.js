@@ -15,7 +15,7 @@ export function showTable(holder, mark) {
     const table = element("table", "", holder);
     rows.forEach((texts, i) => {
       const row = element("tr", "", table);
-      texts.forEach((_, j) => element(i ? "td" : "th", j < mark.text_columns ? "lab-words" : "", row));
+      texts.forEach((text, j) => element(i || !text ? "td" : "th", j < mark.text_columns ? "lab-words" : "", row));
       if (mark.colors[i - 1]) row.style.setProperty("--swatch", mark.colors[i - 1]);
     });
   }

@@ -6,6 +6,8 @@ A file becomes the current data only once it gives a model. Until then the data 
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import pandas as pd
+import pyarrow
 import streamlit as st
 
 from logit_core import InputError, ReadOptions, read_table
@@ -64,7 +66,9 @@ def take_offer() -> None:
         return
     try:
         offer.table, offer.problem = None, ""
-        offer.table = read_table(offer.data, offer.name, offer.options)
+        # The cells as typed are needed only for predictions, and take more room than the file.
+        offer.table = replace(read_table(offer.data, offer.name, offer.options), as_typed=pd.DataFrame())
+        pyarrow.default_memory_pool().release_unused()
         source = uploaded_source(offer.table.frame)
         values = _settings_for(source, offer)
     except InputError as error:
