@@ -48,8 +48,6 @@ def _data(lab: Lab, data: Dataset | None) -> None:
     at_hand = {"upload": uploaded(lab.settings.own.table_id), "painted": lab.settings.own.painting}
     own = [kind for kind in OWN_DATA if kind == name or at_hand[kind]]
     control("dataset", options=[*EXAMPLES, *own], place="sidebar")
-    if name in REGIONS:
-        _control("dependence")
     with suppress(InputError):
         _label(lab)
     only_simulated = "" if name in GENERATORS or name in REGIONS else "Only for simulated data."
@@ -59,6 +57,7 @@ def _data(lab: Lab, data: Dataset | None) -> None:
             return
         _control("rows", only_simulated)
         if name in REGIONS:
+            _control("dependence")
             _control("region_count")
         else:
             fixed = "" if only_simulated or GENERATORS[name].many_classes else "This shape has two classes."

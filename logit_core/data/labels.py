@@ -53,7 +53,7 @@ def labeled(source: Source, split: Split, names: tuple[str, ...], many_levels: b
         raise InputError(" ".join(notes))
     codes, levels = zip(*(_column(source, name) for name in names), strict=True)
     Y = np.array(codes)[:, source.frame[split.dataset.target_name].notna()]
-    complete, key = (Y >= 0).all(axis=0), (split.key, names)
+    complete, key = Y.min(axis=0) >= 0, (split.key, names)
     if not complete.all():
         notes.append(f"{counted(int((~complete).sum()), 'row')} with a missing label left out.")
         train, validation = (rows[complete[rows]] for rows in (split.train, split.validation))

@@ -25,9 +25,9 @@ def regions_table(rows: int, noise: float, label_noise: float, seed: int, depend
     places, blurs = np.random.default_rng(seed).spawn(2)
     X, errors = places.uniform(-3, 3, (rows, 2)), blurs.normal(size=(rows, MOST_REGIONS))
     correlated = dependence == "correlated"
-    centers = (0.6 if correlated else 1.25) * np.exp(2j * np.pi * (np.arange(count) / count + 1 / 4))
+    centers = (0.45 if correlated else 1.25) * np.exp(2j * np.pi * (np.arange(count) / count + 1 / 4))
     distances = np.abs((X[:, 0] + 1j * X[:, 1])[:, None] - centers)
-    depths = RADIUS - distances + 1.5 * noise * errors[:, : 1 if correlated else count]
+    depths = RADIUS - distances + noise * errors[:, : 1 if correlated else count]
     inside = depths > 0
     if dependence == "exclusive":
         inside &= depths == depths.max(axis=1, keepdims=True)

@@ -104,7 +104,8 @@ def inside(problem: Problem, window: Window, run: Run, step: int) -> Inside:
     z = scores_at(window, problem.design.expansion, theta, grid_places(window.spans, size))
     scored, margins = problem.on_validation(theta), disputes(coding, z)
     kinds = _kinds(disputes(coding, scored.z))
-    vote_places, votes = np.zeros((2, 0)), np.zeros((0, coding.classes), int)
+    vote_places: Floats = np.zeros((2, 0))
+    votes = np.zeros((0, coding.classes), int)
     if isinstance(coding, OneVsOne):
         tallies = coding.votes(z).astype(int).T
         areas = np.unique(tallies, axis=0, return_inverse=True)[1]

@@ -13,12 +13,14 @@ from logit_core.metrics import mean_of_defined, ratio
 from logit_core.models.monomials import count_terms
 from logit_core.models.multilabel import MAX_LABEL_SETS, Leads, PerLabel, Powerset, fit_labels, predicted
 from logit_core.settings.model import Form, Penalty, Training
-from logit_core.studies.areas import as_grid, coverage, grid_size, middles
+from logit_core.studies.areas import as_grid, coverage, middles
 from logit_core.studies.multiclass import FEWEST_COMPARED_ROWS, MOST_JUDGED_ROWS, first_rows
 from logit_core.studies.window import Grid, Window, grid_places, rows_at
 
 FITTED_CELLS = 200_000  # training rows × scores, over the three methods
 MOST_COLORED = 9  # label sets with a color of their own
+MOST_OUTLINED = 20  # areas of a map
+MAP_SIZE = 90
 RARE = 5  # a set with fewer training rows is hard to learn
 
 
@@ -49,7 +51,7 @@ def label_scores(true: Ints, guessed: Ints, sizes: tuple[int, ...]) -> LabelScor
 
 
 def set_numbers(sets: Ints, Y: Ints) -> Ints:
-    """Each column of Y's place among the columns of `sets`; −1 if it is not there."""
+    """Each column of Y's place among the columns of `sets`, one place for equal ones; −1 if it is not there."""
     whole = np.ascontiguousarray(np.hstack([sets, Y]).T, np.uint8)
     ids = np.unique(whole.view(f"V{len(Y)}")[:, 0], return_inverse=True)[1]
     places = np.full(len(ids), -1)
@@ -136,8 +138,8 @@ def judge(method: Method, data: Labeled, known: Census, threshold: float) -> Jud
     return Judged(label_scores(data.Y[:, rows], guessed, data.sizes), float(unseen.mean()))
 
 
-def _leads_over(method: Method, window: Window, threshold: float, size: int) -> Leads:
-    places = grid_places(window.spans, size)
+def _leads_over(method: Method, window: Window, threshold: float) -> Leads:
+    places = grid_places(window.spans, MAP_SIZE)
     parts = chunks(places.shape[1], len(method.model.expansion.monomials))
     found = [method.model.leads(rows_at(window, places[:, part]), threshold) for part in parts]
     return [np.hstack(leads) for leads in zip(*found, strict=True)]
@@ -153,29 +155,23 @@ class SetMap:
 
 
 def set_map(method: Method, window: Window, known: Census, threshold: float) -> SetMap:
-    size = grid_size(MOST_COLORED + 1)
-    leads = _leads_over(method, window, threshold, size)
+    leads = _leads_over(method, window, threshold)
     guessed = predicted(leads)
-    numbers = set_numbers(known.sets, guessed)
-    shown = np.unique(np.where(numbers < MOST_COLORED, numbers, -1))
+    numbers, areas = set_numbers(known.sets, guessed), set_numbers(guessed, guessed)
+    members, sizes = np.unique(areas, return_counts=True)
+    largest = members[np.argsort(-sizes, kind="stable")[:MOST_OUTLINED]]
     # A set is as far ahead as the least of its labels, so only the predicted one is above zero.
-    layers = np.array(
-        [
-            np.min([lead[value] for lead, value in zip(leads, own, strict=True)], axis=0)
-            for own in known.sets.T[:MOST_COLORED]
-        ]
-    )
-    layers = np.vstack([layers, -layers.max(axis=0)])
-    if len(shown) == 1:  # a field needs a runner-up
-        shown = np.append(shown, 0 if shown[0] else -1)
+    layers = np.min([lead[values] for lead, values in zip(leads, guessed[:, largest], strict=True)], axis=0)
+    shown = np.where(numbers < MOST_COLORED, numbers, -1)[largest]
+    if not 1 < len(members) <= MOST_OUTLINED:  # for the smaller areas, or as the runner-up that a field needs
+        layers, shown = np.vstack([layers, -layers.max(axis=0)]), np.append(shown, -1)
     firmness = np.min([lead.max(axis=0) for lead in leads], axis=0)
-    nodes, places = middles(window, set_numbers(guessed, guessed), size)
-    unseen = coverage(np.where(numbers < 0, firmness, -firmness), size)
-    return SetMap(as_grid(window, layers[shown] / 2, size), shown, unseen, guessed[:, nodes], places)
+    nodes, places = middles(window, areas, MAP_SIZE)
+    unseen = coverage(np.where(numbers < 0, firmness, -firmness), MAP_SIZE)
+    return SetMap(as_grid(window, layers / 2, MAP_SIZE), shown, unseen, guessed[:, nodes], places)
 
 
 def label_fields(method: Method, window: Window, threshold: float, labels: range) -> list[Grid]:
     """For a two-level label, its one score; for a larger target, a score for each level."""
-    size = grid_size(12)
-    leads = _leads_over(method, window, threshold, size)
-    return [as_grid(window, leads[at][1:] if len(leads[at]) == 2 else leads[at] / 2, size) for at in labels]
+    leads = _leads_over(method, window, threshold)
+    return [as_grid(window, leads[at][1:] if len(leads[at]) == 2 else leads[at] / 2, MAP_SIZE) for at in labels]

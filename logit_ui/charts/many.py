@@ -15,13 +15,21 @@ from logit_ui.charts.theme import BLUE, INK, ORANGE, PAPER
 MOST_TICKS = 16
 
 
-def overlay(window: Window, covered: Floats, label: str, color: str, opacity: float = 1) -> Relief:
+def overlay(window: Window, covered: Floats, label: str, color: str, opacity: float) -> Relief:
     """A tint and an outline over the covered part of a grid."""
     return Relief(1 - covered, window.spans, [0.5], color=color, line_color=color, label=label, opacity=opacity)
 
 
-def area_names(places: Floats, texts: Sequence[str], size: float = 13) -> list[Mark]:
-    """Text with a rim of paper, so that it can be read over points."""
+def area_names(window: Window, places: Floats, texts: Sequence[str], size: float, pixels: int) -> list[Mark]:
+    """Text with a rim of paper, kept inside a plot about `pixels` wide. A name gives way to those before it."""
+    low, high = np.transpose((*window.spans, (0, 1))[:2])
+    reach = np.array([[0.26 * len(text), 0.75] for text in texts]).reshape(-1, 2) * size / pixels
+    shares = np.clip((places.T - low) / (high - low), reach, 1 - reach)
+    kept: list[int] = []
+    for at in range(len(texts)):
+        if (np.abs(shares[kept] - shares[at]) > reach[kept] + reach[at]).any(axis=1).all():
+            kept.append(at)
+    places, texts = (low + shares[kept] * (high - low)).T, [texts[at] for at in kept]
     shifts = [(across, down) for across in (-1.5, 0, 1.5) for down in (-1.5, 0, 1.5) if across or down]
     rim = [Labels(places[0], places[1], texts, size, shift=shift, bold=True, color=PAPER) for shift in shifts]
     return [*rim, Labels(places[0], places[1], texts, size, bold=True, color=INK)]

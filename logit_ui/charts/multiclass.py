@@ -50,9 +50,13 @@ def dispute_marks(window: Window, found: Inside) -> list[Mark]:
     ]
 
 
-def vote_marks(found: Inside) -> list[Mark]:
+def vote_marks(window: Window, found: Inside) -> list[Mark]:
     texts = ["–".join(map(str, votes)) for votes in found.votes.tolist()]
-    return area_names(found.vote_places, texts, 15) if texts and found.votes.shape[1] <= MOST_VOTES_WRITTEN else []
+    return (
+        area_names(window, found.vote_places, texts, 15, 430)
+        if texts and found.votes.shape[1] <= MOST_VOTES_WRITTEN
+        else []
+    )
 
 
 def model_names(data: Dataset, coding: Coding) -> list[str]:
@@ -136,7 +140,7 @@ def duels_panel(data: Dataset, coding: OneVsOne, worked: Worked) -> Panel:
 
 def probability_panel(data: Dataset, worked: Worked) -> Panel:
     at, p = np.arange(data.classes), worked.probabilities
-    colors = [class_color(k) for k in at]
+    colors = [class_color(k) for k in range(data.classes)]
     marks: list[Mark] = [Boxes(0 * p, at - 0.38, p, at + 0.38, colors, tips={"class": data.class_names, "p": p})]
     if data.classes <= MOST_IN_LEGEND:
         marks.append(Labels(p, at, [percent(share) for share in p], align="left", shift=(4, 0)))

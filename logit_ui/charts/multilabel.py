@@ -19,7 +19,7 @@ from logit_ui.charts.marks import Boxes, Labels, Line, Mark, Points, Rule, Table
 from logit_ui.charts.panel import Axis, Panel, Picker
 from logit_ui.charts.theme import FIELD_LEAD, GREEN, GREY, INK, MUTED, PATH, VIOLET, class_color, class_shape
 
-METHOD_COLORS = {"relevance": INK, "chain": PATH, "powerset": GREEN}
+METHOD_COLORS = {"relevance": VIOLET, "chain": PATH, "powerset": GREEN}
 METHOD_WIDTHS = {"relevance": 4.5, "chain": 2.6, "powerset": 2.0}  # so that lines that coincide all show
 MOST_BARS = 16
 OTHER_SETS = "#b9a58c"
@@ -27,7 +27,7 @@ OTHER_SETS = "#b9a58c"
 
 def set_colors(known: Census) -> list[str]:
     """Of the commonest sets, and last of all the others. The empty set is grey."""
-    filled = known.sets[:, :MOST_COLORED].any(axis=0)
+    filled = known.sets[:, :MOST_COLORED].max(axis=0) > 0
     return [
         *(class_color(at) if has else GREY for at, has in zip(filled.cumsum() - 1, filled, strict=True)),
         OTHER_SETS,
@@ -41,14 +41,14 @@ def set_map_panel(title: str, data: Labeled, window: Window, known: Census, foun
     x, y = places_of(dataset, window.points, dataset.y[window.rows])
     names, size = np.array([data.set_name(values) for values in Y.T]), 0.75 * point_size(window)
     marks: list[Mark] = [field_mark(found.field, 0, colors=[colors[at] for at in found.shown], lead=FIELD_LEAD / 2)]
-    marks.append(overlay(window, found.unseen, "never seen in training" * bool(found.unseen.any()), INK))
+    marks.append(overlay(window, found.unseen, "never seen in training" * bool(found.unseen.any()), INK, 0.6))
     for at in np.unique(numbers).tolist():
         for held_out, style in [(False, "solid"), (True, "hollow")]:
             own = (numbers == at) & (window.held_out == held_out)
             shape = class_shape(at, MOST_COLORED)
             marks.append(Points(x[own], y[own], shape, size, style, tips={"labels": names[own]}, color=colors[at]))
-    texts = [quoted(data.set_name(values), 26)[1:-1] for values in found.named.T]
-    marks += area_names(found.places, texts, 12)
+    texts = [quoted(data.set_name(values), 36)[1:-1] for values in found.named.T]
+    marks += area_names(window, found.places, texts, 12, 270)
     summary = f"{title}: predicted label sets over {' and '.join(window.names)}, among them {', '.join(texts)}."
     return _over_window(title, data, window, marks, summary=summary, **more)
 
@@ -115,7 +115,7 @@ def counts_panel(data: Labeled, known: Census) -> Panel:
     colors = set_colors(known)
     bars = Boxes(
         *(0 * at, at - 0.38, counts, at + 0.38),
-        colors=[colors[min(bar, len(colors) - 1)] for bar in at],
+        colors=[colors[min(bar, len(colors) - 1)] for bar in range(len(counts))],
         tips={"labels": names, "rows": counts},
     )
     texts = Labels(counts, at, [f"{count:,}" for count in counts.tolist()], align="left", shift=(4, 0))
@@ -146,7 +146,7 @@ def growth_panel(data: Labeled, known: Census) -> Panel:
     powers = 2.0 ** np.arange(0, np.log2(known.possible[-1]) + 1, 1 + int(np.log2(known.possible[-1])) // 7)
     return Panel(
         "The powerset grows sparse",
-        name_axis("labels used", ["", *map(str, used)]),
+        Axis("labels used", (0.5, len(used) + 0.5), ticks={at: str(at) for at in used.tolist()}),
         Axis("sets", (0.8, 1.4 * known.possible[-1]), log=True, ticks={at: number(at, 7) for at in powers}, room=12),
         marks,
     )

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import streamlit as st
-
 from logit_core.solvers.run import Run, Status
 from logit_core.studies.reading import Reading
 from logit_ui.charts.panel import Picker
@@ -15,11 +13,10 @@ SHOWN_AT_ONCE = 3
 
 
 def offer_data(reason: str, offers: Mapping[str, Mapping[str, Any]]) -> None:
-    """One line that says why the data does not suit the page, with a button for each data set that does."""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        aside(reason)
-        for at, (label, values) in enumerate(offers.items()):
-            offer(label, values, type="secondary" if at else "primary")
+    """For a toolbar: why the data does not suit the page, and a button for each data set that does."""
+    aside(reason)
+    for at, (label, values) in enumerate(offers.items()):
+        offer(label, values, type="secondary" if at else "primary")
 
 
 def group_around(at: int, count: int) -> range:

@@ -5,13 +5,13 @@ from types import ModuleType
 from logit_core.data.generators import GENERATORS
 from logit_ui.footer import try_this
 from logit_ui.lab import Lab
-from logit_ui.views.explaining import show
+from logit_ui.views.explaining import show, toolbar
 from logit_ui.views.many import offer_data
 from logit_ui.views.multiclass import compare, models, point, training
 
 VIEWS = {"compare": compare, "models": models, "point": point, "training": training}
 
-_OFFERS = {
+_OFFERS: dict[str, dict[str, object]] = {
     "Use the stripes": {"dataset": "stripes", "degree": 1},
     "Penguins": {"dataset": "penguins"},
     "Digits": {"dataset": "digits"},
@@ -23,8 +23,10 @@ def show_on_many_classes(view: ModuleType, lab: Lab) -> None:
     if lab.dataset.classes > 2:
         show(view, lab)
     elif lab.settings.data.dataset in GENERATORS:
-        offer_data("Your data has two classes, so the stripes stand in for it here.", _OFFERS)
+        with toolbar():
+            offer_data("Your data has two classes, so the stripes stand in for it here.", _OFFERS)
         show(view, lab.but(dataset="stripes"))
     else:
-        offer_data("This data has two classes, for which all three strategies are the same sigmoid model.", _OFFERS)
+        with toolbar():
+            offer_data("This data has two classes, for which all three strategies are the same sigmoid model.", _OFFERS)
         try_this(view.EXPERIMENTS)

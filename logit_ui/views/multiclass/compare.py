@@ -12,10 +12,10 @@ from logit_core.solvers.run import Run
 from logit_core.studies.multiclass import Outcome, compared_rows, confidence_field, outcome_of
 from logit_core.studies.problem import prepare, run_training
 from logit_core.studies.reading import Reading
-from logit_core.wording import counted, decimals, percent
+from logit_core.wording import counted, decimals, percent, quoted
 from logit_ui.board import Board
 from logit_ui.cache import cached
-from logit_ui.charts.boundary import axis_pickers, class_label
+from logit_ui.charts.boundary import axis_pickers
 from logit_ui.charts.confusion import confusion_panel
 from logit_ui.charts.fields import slice_note
 from logit_ui.charts.multiclass import regions_panel
@@ -29,7 +29,7 @@ from logit_ui.views.studying import footnotes
 
 CLEAR_GAP = 0.05  # in accuracy
 
-_ROW = {"dataset": "stripes", "classes": 5, "rows": 500, "degree": 1}
+_ROW = {"dataset": "stripes", "classes": 5, "rows": 500, "noise": 0.4, "degree": 1}
 EXPERIMENTS = (
     Experiment(
         "Put five classes in a row",
@@ -104,11 +104,11 @@ def _read(lab: Lab, outcomes: dict[str, Outcome]) -> Reading:
             f"The strategies disagree on {split:,} of {counted(predicted.shape[1], 'validation row')}, "
             f"and the best gets {percent(best.accuracy)} right."
         )
-        return Reading("Much the same", text, "neutral")
+        return Reading("Similar scores", text, "neutral")
     lost = int(np.argmax(np.diag(best.confusion) - np.diag(worst.confusion)))
     found = float(ratio(worst.confusion[lost, lost], worst.confusion[lost].sum()))
     text = (
         f"It gets {percent(worst.accuracy)} of validation rows right where {ranked[0].lower()} gets "
-        f"{percent(best.accuracy)}, and finds {percent(found, 0)} of {class_label(lab.dataset, lost)}."
+        f"{percent(best.accuracy)}, and finds {percent(found, 0)} of class {quoted(lab.dataset.class_names[lost])}."
     )
     return Reading(f"{ranked[-1]} falls behind", text, "warning")

@@ -38,8 +38,8 @@ EXPERIMENTS = (
     ),
     Experiment(
         "Tie the vote",
-        "Where the three pairs' lines enclose a triangle, each class gets one vote.",
-        {**_HERE, "dataset": "spirals", "classes": 3, "rows": 75, "seed": 1, "multiclass": "ovo"},
+        "Each pair's model guesses freely where the third class lies, and over 5% of the map gets one vote for each.",
+        {**_HERE, "dataset": "spirals", "classes": 3, "rows": 100, "seed": 2, "degree": 3, "multiclass": "ovo"},
     ),
 )
 
@@ -47,7 +47,7 @@ EXPERIMENTS = (
 def draw(lab: Lab) -> Maths:
     data, window, problem, strategy = lab.dataset, lab.window, lab.problem, lab.settings.form.multiclass
     found, names = cached(inside, problem, window, lab.run, lab.step), model_names(data, problem.coding)
-    chosen, votes = min(lab.settings.many.shown_model, len(names) - 1), vote_marks(found)
+    chosen, votes = min(lab.settings.many.shown_model, len(names) - 1), vote_marks(window, found)
     panels = {
         f"model{slot}": model_panel(
             problem, window, cached(model_field, problem, window, lab.run, lab.step, model), found, model

@@ -2,8 +2,6 @@
 
 from types import ModuleType
 
-import streamlit as st
-
 from logit_core.data.generators import GENERATORS
 from logit_core.data.labels import labeled
 from logit_core.data.profile import guess_labels
@@ -31,23 +29,21 @@ def show_on_labels(view: ModuleType, lab: Lab) -> None:
     if stands_in:
         lab = lab.but(dataset="regions", **vars(Columns()))
     names, maths = _label_names(lab), None
-    if stands_in:
-        offer_data("Your data has one label, so the regions stand in for it here.", _OFFERS)
-    elif not names:
-        hint = " If it has more, choose their columns below." * bool(lab.source)
-        offer_data(f"This data has one target for each row.{hint}", _OFFERS)
-    choices = st.container()
-    fitted: tuple[str, ...] = ()
+    with toolbar():
+        if stands_in:
+            offer_data("Your data has one label, so the regions stand in for it here.", _OFFERS)
+        elif not names:
+            offer_data("This data has one target for each row, and this page needs several.", _OFFERS)
+        _choose_labels(lab, names)
+        if names and view is not sets:
+            control("chain_order", options=names)
     if names and lab.source:
         own = lab.but(labels=names, target="", positive="")
         try:
-            data = affordable(cached(labeled, lab.source, own.split, names, lab.settings.many.many_levels))
-            fitted = data.names
-            maths = view.draw(own, data)
+            data = cached(labeled, lab.source, own.split, names, lab.settings.many.many_levels)
+            maths = view.draw(own, data if view is sets else affordable(data))
         except InputError as error:  # the way to put it right is on this page, so it stays
             notice(str(error), "bad")
-    with choices, toolbar():
-        _choices(lab, names, fitted if view is not sets else (), stands_in)
     try_this(view.EXPERIMENTS)
     if maths:
         the_maths(maths)
@@ -62,10 +58,9 @@ def _label_names(lab: Lab) -> tuple[str, ...]:
     return source.usual.labels or (guess_labels(source.profiles) if source.private else ())
 
 
-def _choices(lab: Lab, names: tuple[str, ...], chained: tuple[str, ...], stands_in: bool) -> None:
-    if stands_in:
-        control("dependence")
+def _choose_labels(lab: Lab, names: tuple[str, ...]) -> None:
     if lab.settings.data.dataset in REGIONS:
+        control("dependence")
         control("region_count")
     elif source := lab.source:
         control("labels", options=list(source.profiles), shown=names)
@@ -73,5 +68,3 @@ def _choices(lab: Lab, names: tuple[str, ...], chained: tuple[str, ...], stands_
             control("many_levels")
         if names and lab.columns.labels is None and not source.usual.labels:
             offer("Use on every page", {"labels": names, "target": ""}, help="These label columns are a guess.")
-    if chained:
-        control("chain_order", options=chained)

@@ -27,7 +27,7 @@ EXPERIMENTS = (
     Experiment(
         "Bend with straight lines",
         "At degree 1, binary relevance has one line for a label. The powerset joins several, and has the better F1.",
-        {**_HERE, "degree": 1, "rows": 1000},
+        {**_HERE, "dependence": "exclusive", "degree": 1, "rows": 1000},
     ),
 )
 
