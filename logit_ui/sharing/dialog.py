@@ -29,10 +29,13 @@ def show_link(page: str, settings: Settings, key: str) -> None:
     """A link that reproduces a page, with the user's own data only if that is ticked."""
     own = None
     if settings.data.dataset == "upload" or (settings.data.dataset == "painted" and settings.own.private_painting):
-        if st.checkbox("Put my data in the link", key=f"{key}:data", help="Anyone who sees the link can then read it."):
+        if st.checkbox("Put my data in the link", key=f"{key}:data", help="It must fit in 8,000 characters."):
             own = Lab(settings).table
-        else:
-            aside("The link holds only settings and the names of chosen columns. It asks for the file.")
+        aside(
+            "Anyone who sees this link can read your data."
+            if own
+            else "The link holds only settings and the names of chosen columns. It asks for the file."
+        )
     link, short = (share_link(page_url(page), settings, own, short) for short in (False, True))
     text, picture = st.columns([1.25, 1])
     text.markdown("Copy the link with the button in its corner. It opens this page with these very numbers.")
