@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from logit_core.arrays import Floats, Ints
-from logit_core.coding import Coding, cut
+from logit_core.arrays import Floats, Ints, chunks
+from logit_core.coding import Coding, coding_for, cut
 from logit_core.data.labels import Labeled
 from logit_core.errors import InputError
 from logit_core.models.design import Design
 from logit_core.models.expansion import Expansion, scores_of
 from logit_core.models.fit import fit_design
-from logit_core.objective import Objective
+from logit_core.objective import Objective, stack
 from logit_core.progress import each
 from logit_core.settings.model import Form, Penalty, Training
 from logit_core.solvers.run import Run
-from logit_core.solvers.train import ENDS_ONLY
+from logit_core.solvers.train import ENDS_ONLY, train, with_separation
 
 METHODS = {"relevance": "Binary relevance", "chain": "Classifier chain", "powerset": "Label powerset"}
 MAX_LABEL_SETS = 100
@@ -56,7 +56,8 @@ class PerLabel:
             if link.run is None:
                 ranks = np.tile(CERTAIN * (levels == link.constant), len(X))
             else:
-                z = scores_of(link.run.theta, np.vstack([terms, *(_winners(found[label]) for label in link.given)]))
+                inputs = np.vstack([terms, *(_winners(found[label]) for label in link.given)])
+                z = scores_of(link.run.theta[:, : len(inputs)], inputs)
                 ranks = levels * (z - cut(threshold)) if len(levels) == 2 else link.coding.ranks(z)
             found[link.label] = _ahead(ranks)
         return [found[label] for label in sorted(found)]
@@ -121,16 +122,26 @@ def fit_labels(
         design = Design.of(X, classes, count, replace(form, multiclass="softmax"), dataset.indicators)
         return Powerset(design.expansion, sets, [fit_design(design, penalty, training, ENDS_ONLY).run])
     order = order or tuple(range(len(Y)))
+    feeding = order[:-1] if method == "chain" else ()
+    expansion, terms = Expansion.learn(X, form, dataset.indicators)
 
-    def fit_link(label: int) -> Link:
-        given = order[: order.index(label)] if method == "chain" else ()
-        design = Design.of(X, Y[label], data.sizes[label], form, dataset.indicators)
-        alone = design.unpenalized
-        terms = np.vstack([alone.terms[0], Y[list(given)]])
-        design = replace(
-            design, unpenalized=Objective.unpenalized(alone.loss, terms, alone.targets[0], alone.weights[0])
-        )
-        run = fit_design(design, penalty, training, ENDS_ONLY).run if np.ptp(Y[label]) else None
-        return Link(label, given, design.coding, run, int(Y[label, 0]))
+    def objective_of(label: int) -> Objective:
+        alone = Design.of(X, Y[label], data.sizes[label], form, dataset.indicators).unpenalized
+        # Later labels are zeroed, which holds their weights at zero and gives every link one shape.
+        earlier = Y[list(feeding)] * (np.arange(len(feeding)) < order.index(label))[:, None]
+        whole = Objective.unpenalized(alone.loss, np.vstack([terms, earlier]), alone.targets[0], alone.weights[0])
+        return whole.penalized(penalty.strength, penalty.l1_share)
 
-    return PerLabel(Expansion.learn(X, form, dataset.indicators)[0], tuple(each(fit_link, order)))
+    def fit_batch(labels: list[int]) -> dict[int, Run]:
+        objectives = [objective_of(label) for label in labels]
+        runs = train(stack(objectives), [training] * len(labels), ENDS_ONLY)
+        return {label: with_separation(objectives[at], [runs[at]])[0] for at, label in enumerate(labels)}
+
+    alike = ([label for label in order if data.sizes[label] == size and np.ptp(Y[label])] for size in set(data.sizes))
+    batches = [labels[part] for labels in alike for part in chunks(len(labels), terms.size)]
+    runs = {label: run for batch in each(fit_batch, batches) for label, run in batch.items()}
+    links = (
+        Link(label, feeding[:at], coding_for(data.sizes[label], form.multiclass), runs.get(label), int(Y[label, 0]))
+        for at, label in enumerate(order)
+    )
+    return PerLabel(expansion, tuple(links))

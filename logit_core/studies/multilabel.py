@@ -20,7 +20,7 @@ from logit_core.studies.window import Grid, Window, grid_places, rows_at
 FITTED_CELLS = 200_000  # training rows × scores, over the three methods
 MOST_COLORED = 9  # label sets with a color of their own
 MOST_OUTLINED = 20  # areas of a map
-MAP_SIZE = 90
+MAP_SIZE = 76
 RARE = 5  # a set with fewer training rows is hard to learn
 
 

@@ -13,7 +13,7 @@ from logit_core.studies.multilabel import MOST_COLORED, RARE, Census, Judged, Se
 from logit_core.studies.window import Grid, Window
 from logit_core.wording import counted, decimals, number, percent, quoted
 from logit_ui.charts.boundary import field_mark, point_size, row_marks, window_panel
-from logit_ui.charts.fields import places_of
+from logit_ui.charts.fields import places_of, slice_note
 from logit_ui.charts.many import area_names, heatmap, name_axis, overlay
 from logit_ui.charts.marks import Boxes, Labels, Line, Mark, Points, Rule, Table
 from logit_ui.charts.panel import Axis, Panel, Picker
@@ -54,7 +54,7 @@ def set_map_panel(title: str, data: Labeled, window: Window, known: Census, foun
 
 
 def _over_window(title: str, data: Labeled, window: Window, marks: Sequence[Mark], **more: Any) -> Panel:
-    panel = window_panel(title, data.split.dataset, window, marks, note="", **more)
+    panel = window_panel(title, data.split.dataset, window, marks, note=slice_note(window), **more)
     return panel if len(window.axes) == 2 else replace(panel, y=Axis("", (-0.07, 1.07), ticks={}))
 
 

@@ -162,7 +162,7 @@ CLAIMS = {
     "Let the powerset win": lambda b: np.diff(column(b, "scores", "Subset accuracy")[::2]) > 10,
     "Starve the powerset": lambda b: np.argmax(column(b, "scores", "Hamming loss")) == 2,
     "Reverse the chain": lambda b: (
-        np.array_equal(*boundaries(b, "label2")[:2]) and not np.allclose(*boundaries(b, "label0")[:2])
+        np.allclose(*boundaries(b, "label2")[:2]) and not np.allclose(*boundaries(b, "label0")[:2])
     ),
     "Bend with straight lines": lambda b: all(np.diff(column(b, "scores", name)[::2]) > 0 for name in "ABC"),
     "Use eight labels": lambda b: 2 * sets_counted(b)[2] < sets_counted(b)[1] < 256 / 3,

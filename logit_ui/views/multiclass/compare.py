@@ -77,7 +77,7 @@ def draw(lab: Lab) -> Maths:
             field,
             scale=0.75,
             legend=data.classes <= 5,
-            note="",
+            note=slice_note(window),
             pickers=pickers,
             **opens_point(lab, name),
         )
@@ -90,7 +90,7 @@ def draw(lab: Lab) -> Maths:
     Board("strategies", rows).send(panels, reading=divergence(runs) or _read(lab, outcomes))
     sample = f"Fitted on {len(split.train):,} of {len(lab.split.train):,} training rows." * (split is not lab.split)
     scored = f"Scores are of {counted(len(split.validation), 'validation row')}."
-    footnotes(lab, sample, scored, slice_note(window), training_note(runs))
+    footnotes(lab, sample, scored, training_note(runs))
     return formulas(*FORMULAS.values())
 
 

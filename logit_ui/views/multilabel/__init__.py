@@ -13,7 +13,7 @@ from logit_ui.cache import cached
 from logit_ui.controls import control
 from logit_ui.footer import the_maths, try_this
 from logit_ui.lab import Lab
-from logit_ui.messages import notice
+from logit_ui.messages import aside, notice
 from logit_ui.views.explaining import offer, toolbar
 from logit_ui.views.many import offer_data
 from logit_ui.views.multilabel import compare, labels, sets
@@ -41,7 +41,10 @@ def show_on_labels(view: ModuleType, lab: Lab) -> None:
         own = lab.but(labels=names, target="", positive="")
         try:
             data = cached(labeled, lab.source, own.split, names, lab.settings.many.many_levels)
-            maths = view.draw(own, data if view is sets else affordable(data))
+            data = data if view is sets else affordable(data)
+            if data.notes:
+                aside(" ".join(data.notes))
+            maths = view.draw(own, data)
         except InputError as error:  # the way to put it right is on this page, so it stays
             notice(str(error), "bad")
     try_this(view.EXPERIMENTS)

@@ -10,7 +10,6 @@ from logit_core.solvers.run import Run
 from logit_core.studies.multilabel import Census, Judged, Method, census, fit_method, judge
 from logit_core.studies.window import Window, window_on
 from logit_ui.cache import cached
-from logit_ui.charts.fields import slice_note
 from logit_ui.lab import Lab
 from logit_ui.messages import aside
 from logit_ui.views.many import training_note
@@ -66,5 +65,5 @@ def study_of(lab: Lab, data: Labeled) -> Study:
 
 
 def write_notes(data: Labeled, study: Study, *more: str) -> None:
-    notes = [*data.notes, *more, slice_note(study.window), training_note(study.runs), *data.split.dataset.notes]
+    notes = [*more, training_note(study.runs), *data.split.dataset.notes]
     aside(" ".join(filter(None, notes)))

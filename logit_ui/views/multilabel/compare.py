@@ -24,7 +24,7 @@ EXPERIMENTS = (
     ),
     Experiment(
         "Let the powerset win",
-        "“Prime” is no straight cut through the pixels, but each set is only a digit or two: it gains over 10 points.",
+        "Each label mixes unlike digits, but a set is only a digit or two. Subset accuracy gains over 10 points.",
         {"dataset": "digit_labels"},
     ),
     Experiment(
@@ -49,7 +49,7 @@ def draw(lab: Lab, data: Labeled) -> Maths:
         found = cached(set_map, method, window, known, lab.settings.view.threshold)
         panels[name] = set_map_panel(f"{METHODS[name]}: {details[name]}", data, window, known, found)
     panels["scores"] = scores_panel(study.judged, len(data.split.validation), axis_pickers(data.split.dataset, window))
-    Board("methods", [" ".join(METHODS)] * 2 + ["scores scores scores"]).send(
+    Board("methods", [" ".join(METHODS)] * 5 + ["scores scores scores"] * 2).send(
         panels, reading=divergence(study.runs) or _read(study.judged)
     )
     write_notes(data, study, "Areas have the color of the predicted set, and rows that of their true set.")

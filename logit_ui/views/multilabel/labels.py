@@ -44,7 +44,7 @@ def draw(lab: Lab, data: Labeled) -> Maths:
         f"label{slot}": label_panel(data, study.window, label, {name: own[slot] for name, own in fields.items()})
         for slot, label in enumerate(shown)
     }
-    rows = [" ".join(panels)] * 2 + [" ".join(["scores"] * len(panels))]
+    rows = [" ".join(panels)] * 5 + [" ".join(["scores"] * len(panels))] * 2
     pickers = [*group_pickers("shown_label", chosen, names, names), *axis_pickers(data.split.dataset, study.window)]
     panels["scores"] = label_scores_panel(data, study.judged, pickers=pickers)
     Board("labels", rows).send(panels, reading=divergence(study.runs) or _read(names, study.judged))

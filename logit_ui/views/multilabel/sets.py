@@ -48,8 +48,8 @@ def draw(lab: Lab, data: Labeled) -> Maths:
         "growth": growth_panel(data, known),
     }
     Board("sets", ["counts together", "counts growth"], "1.1fr 1fr").send(panels, reading=reading)
-    larger = "A target with more than two levels counts as present at any but its first." * (max(data.sizes) > 2)
-    aside(" ".join([*data.notes, larger]))
+    if max(data.sizes) > 2:
+        aside("In the pairs, a target with more than two levels counts as present at any but its first.")
     return formulas(
         (
             "Each label multiplies the number of **possible sets** by its levels, while the rows stay as many.",

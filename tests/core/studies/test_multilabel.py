@@ -15,8 +15,9 @@ from logit_core.data.split import split_rows
 from logit_core.errors import InputError
 from logit_core.models.multilabel import METHODS, chain_order, fit_labels, predicted
 from logit_core.settings.data import Columns, SplitSettings
-from logit_core.settings.model import EXACT, Form, Penalty
+from logit_core.settings.model import EXACT, Form, Penalty, Training
 from logit_core.studies.multilabel import census, fit_method, judge, label_scores, set_map
+from logit_core.studies.problem import prepare, run_training
 from logit_core.studies.window import grid_places, window_on
 from tests.reference import ByAlpha, pipeline
 
@@ -75,6 +76,16 @@ def test_scores_equal_scikit_learns(both):
     assert scores.jaccard == pytest.approx(metrics.jaccard_score(true, guessed, average="samples", zero_division=1))
     for average, value in [("micro", scores.micro_f1), ("macro", scores.macro_f1)]:
         assert value == pytest.approx(metrics.f1_score(true, guessed, average=average, zero_division=np.nan))
+
+
+@pytest.mark.parametrize("penalty", [Penalty("none"), Penalty("l1", 0.01)])
+@pytest.mark.parametrize("optimizer", ["newton", "momentum", "sgd", "adam"])
+def test_a_label_alone_has_the_model_that_other_pages_show(optimizer, penalty):
+    training, problem = Training(optimizer, 0.3, max_steps=60), prepare(DATA.split, Form(2))
+    shown = problem.design.expansion.scores(run_training(problem, penalty, training).theta, X)[0]
+    for method in ("relevance", "chain"):
+        first = fit_labels(method, DATA, Form(2), penalty, training).leads(X, 0.5)[0][1]
+        assert first == pytest.approx(shown, abs=1e-6)
 
 
 def test_degenerate_labels():
