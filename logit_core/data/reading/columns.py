@@ -1,5 +1,7 @@
 """From columns of text to numbers and labels. Nothing is changed or dropped without a note."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +16,8 @@ from logit_core.errors import InputError
 from logit_core.limits import MAX_CLASSES
 from logit_core.progress import each
 from logit_core.wording import counted, listed, quoted
+
+_WITH_UNIT = re.compile(r"[-+]?[0-9][0-9.,]* ?([A-Za-zµ°][A-Za-z²³/]{0,7})")
 
 STRAY_SHARE = 0.05
 MOST_LABELS_TIDIED = 5_000  # more are names or free text
@@ -52,6 +56,9 @@ def _study(name: str, texts: pd.Series, options: ReadOptions) -> _Column:
         texts = texts.mask(gaps)
     if name in options.text_columns:
         return _Column(name, texts, None, notes)
+    if unit := _shared_unit(texts):
+        notes.append(f"Every value of {quoted(name)} ends in {quoted(unit)}, which is read as its unit.")
+        texts = texts.str.removesuffix(unit).str.strip()
 
     # Most columns are plain numbers, and one that no thousands point could explain settles it.
     plain = None if options.decimal == "," else plain_numbers(texts)
@@ -79,6 +86,12 @@ def _study(name: str, texts: pd.Series, options: ReadOptions) -> _Column:
             "so it is read as categories. List the words as missing markers to read it as numbers."
         )
     return _Column(name, texts, None, notes)
+
+
+def _shared_unit(texts: pd.Series) -> str:
+    """The "mm" of 39.1 mm, if all values have it. With mixed units, the numbers would mislead."""
+    found = _WITH_UNIT.fullmatch(next(iter(texts.head(200).dropna()), ""))
+    return found[1] if found and texts.dropna().str.fullmatch(rf"[-+]?[0-9][0-9.,]* ?{found[1]}").all() else ""
 
 
 def _decimal_mark(column: _Column, readings: Readings, file_leaning: int, separator: str | None) -> str:
@@ -119,7 +132,8 @@ def _labels(column: _Column, merge_spellings: bool) -> ExtensionArray:
         return column.texts.array
     spellings: dict[str, list[str]] = {}
     for text in map(str, counts.index):
-        spellings.setdefault(tidy(text).casefold() if merge_spellings else tidy(text), []).append(text)
+        loose = unicodedata.normalize("NFKC", tidy(text)).casefold().removesuffix(".")
+        spellings.setdefault(loose if merge_spellings else tidy(text), []).append(text)
     merged = [group for group in spellings.values() if len(set(map(tidy, group))) > 1]
     if merged:
         column.notes.append(

@@ -1,6 +1,7 @@
 import contextlib
 import csv
 import io
+import re
 import tracemalloc
 import zipfile
 
@@ -69,12 +70,13 @@ SAVED_AS = {
     "trailing separators in the body": f"{HEADER}\n" + BODY.replace("\n", ",\n") + ",",
     "units": f"{HEADER}\nyears,EUR,,\n{BODY}",
     "dashes for units": f"{HEADER}\n-,-,,\n{BODY}",
+    "units in the cells": re.sub(r"(?m)^(\d+),", r"\1 years,", CLEAN),
     "totals": CLEAN + "Total,48581.125,,\n",
     "totals without a label": CLEAN + "221,48581.125,,\n",
     "footnote": CLEAN + "\nSource: the town hall\n",
     "repeated header": "\n".join([HEADER, *ROWS[:3], HEADER, *ROWS[3:]]),
     "spaces around values": CLEAN.replace(",", " , "),
-    "labels in other cases": CLEAN.replace("0.125,Paris,no", "0.125,PARIS ,No"),
+    "labels in other cases": CLEAN.replace("0.125,Paris,no", "0.125,PARIS ,No."),
     "workbook": workbook(Notes=[["Read me first"]], Data=[["Survey"], [], *SHEET]),
 }
 
