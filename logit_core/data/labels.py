@@ -15,6 +15,7 @@ from logit_core.settings.data import Columns
 from logit_core.wording import counted, listed, quoted
 
 MAX_LABELS = 20
+_PRESENT = {"1", "yes", "y", "true"}  # levels for which the label's name alone says enough
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ class Labeled:
 
     def set_name(self, values: Ints) -> str:
         parts = (
-            f"{name} = {levels[value]}" if len(levels) > 2 else name * value
+            name * value if len(levels) == 2 and levels[1].lower() in _PRESENT else f"{name} = {levels[value]}"
             for name, levels, value in zip(self.names, self.levels, values.tolist(), strict=True)
         )
         return " + ".join(filter(None, parts)) or "none"

@@ -1,18 +1,27 @@
 """Marks and panels that the Multiclass and Multi-label pages share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from logit_core.arrays import Floats
+from logit_core.data.dataset import Dataset
 from logit_core.studies.window import Window
 from logit_core.wording import quoted
+from logit_ui.charts.boundary import window_panel
 from logit_ui.charts.marks import Boxes, Labels, Mark, Relief, per_frame
 from logit_ui.charts.panel import Axis, Panel
 from logit_ui.charts.theme import BLUE, INK, ORANGE, PAPER
 
 MOST_TICKS = 16
+
+
+def map_panel(title: str, data: Dataset, window: Window, marks: Sequence[Mark], **more: Any) -> Panel:
+    """With one feature no curve is drawn, so the height means nothing and has no scale."""
+    panel = window_panel(title, data, window, marks, **more)
+    return panel if len(window.axes) == 2 else replace(panel, y=Axis("", (-0.07, 1.07), ticks={}))
 
 
 def overlay(window: Window, covered: Floats, label: str, color: str, opacity: float) -> Relief:

@@ -14,8 +14,8 @@ from logit_core.studies.multiclass import Inside, Worked
 from logit_core.studies.problem import Problem
 from logit_core.studies.window import Grid, Polynomials, Window
 from logit_core.wording import counted, decimals, number, percent
-from logit_ui.charts.boundary import class_label, field_mark, row_marks, window_panel
-from logit_ui.charts.many import area_names, heatmap, name_axis, overlay
+from logit_ui.charts.boundary import class_label, field_mark, row_marks
+from logit_ui.charts.many import area_names, heatmap, map_panel, name_axis, overlay
 from logit_ui.charts.marks import Boxes, Labels, Mark, Points, Table, per_frame
 from logit_ui.charts.panel import Axis, Panel
 from logit_ui.charts.theme import FIELD_LEAD, GREY, INK, PATH, class_color
@@ -40,7 +40,7 @@ def regions_panel(
     rows = row_marks(data, window, scale, legend and data.classes <= MOST_IN_LEGEND)
     marks = [field_mark(field, data.classes, lead=FIELD_LEAD), *under, *rows, *over]
     summary = f"{title}: the predicted class over {' and '.join(window.names)}."
-    return window_panel(title, data, window, marks, summary=summary, **more)
+    return map_panel(title, data, window, marks, summary=summary, **more)
 
 
 def dispute_marks(window: Window, found: Inside) -> list[Mark]:
@@ -78,7 +78,7 @@ def model_panel(problem: Problem, window: Window, field: Polynomials | Grid, fou
         marks = [mark if at % data.classes == model else replace(mark, color=GREY) for at, mark in rows]
     right = found.model_accuracies[model]
     score = "" if np.isnan(right) else f"; {percent(right, 0)} right in validation"
-    return window_panel(
+    return map_panel(
         model_names(data, coding)[model],
         data,
         window,

@@ -12,9 +12,9 @@ from logit_core.models.multilabel import METHODS
 from logit_core.studies.multilabel import MOST_COLORED, RARE, Census, Judged, SetMap, set_numbers
 from logit_core.studies.window import Grid, Window
 from logit_core.wording import counted, decimals, number, percent, quoted
-from logit_ui.charts.boundary import field_mark, point_size, row_marks, window_panel
+from logit_ui.charts.boundary import field_mark, point_size, row_marks
 from logit_ui.charts.fields import places_of, slice_note
-from logit_ui.charts.many import area_names, heatmap, name_axis, overlay
+from logit_ui.charts.many import area_names, heatmap, map_panel, name_axis, overlay
 from logit_ui.charts.marks import Boxes, Labels, Line, Mark, Points, Rule, Table
 from logit_ui.charts.panel import Axis, Panel, Picker
 from logit_ui.charts.theme import FIELD_LEAD, GREEN, GREY, INK, MUTED, PATH, VIOLET, class_color, class_shape
@@ -50,12 +50,7 @@ def set_map_panel(title: str, data: Labeled, window: Window, known: Census, foun
     texts = [quoted(data.set_name(values), 36)[1:-1] for values in found.named.T]
     marks += area_names(window, found.places, texts, 12, 270)
     summary = f"{title}: predicted label sets over {' and '.join(window.names)}, among them {', '.join(texts)}."
-    return _over_window(title, data, window, marks, summary=summary, **more)
-
-
-def _over_window(title: str, data: Labeled, window: Window, marks: Sequence[Mark], **more: Any) -> Panel:
-    panel = window_panel(title, data.split.dataset, window, marks, note=slice_note(window), **more)
-    return panel if len(window.axes) == 2 else replace(panel, y=Axis("", (-0.07, 1.07), ticks={}))
+    return map_panel(title, dataset, window, marks, note=slice_note(window), summary=summary, **more)
 
 
 def label_panel(data: Labeled, window: Window, label: int, fields: Mapping[str, Grid], **more: Any) -> Panel:
@@ -69,7 +64,7 @@ def label_panel(data: Labeled, window: Window, label: int, fields: Mapping[str, 
         for name, field in fields.items()
     ]
     summary = f"Each method's boundary for {data.names[label]}."
-    return _over_window(data.names[label], data, window, marks, summary=summary, **more)
+    return map_panel(data.names[label], own, window, marks, note=slice_note(window), summary=summary, **more)
 
 
 def scores_panel(judged: Mapping[str, Judged], rows: int, pickers: Sequence[Picker]) -> Panel:

@@ -119,6 +119,12 @@ def test_words_and_gaps_in_labels():
     assert "10 rows with a missing label" in data.notes[0]
 
 
+def test_a_set_names_a_level_where_the_label_alone_would_not_do():
+    data = data_of(table().assign(B=lambda rows: rows.B.map({0: "female", 1: "male"})))
+    assert data.set_name(np.array([1, 0, 0])) == "A + B = female"
+    assert DATA.set_name(np.zeros(3, int)) == "none"
+
+
 def test_too_many_labels_or_sets_are_refused():
     names = tuple(f"l{at}" for at in range(MAX_LABELS + 1))
     frame = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (400, len(names))), columns=names).assign(x=X[:, 0])
