@@ -1,0 +1,50 @@
+"""What users have stored opens whole. The files beside this one are never edited: a failure needs a migration."""
+
+import json
+from pathlib import Path
+from urllib.parse import parse_qsl, urlparse
+
+import pytest
+
+from logit_core.settings.table import Settings
+from logit_ui import lab as lab_module
+from logit_ui import state
+from logit_ui.own_data import Upload
+from logit_ui.sharing.experiment import open_experiment
+from logit_ui.sharing.link import open_link
+from tests.app import assert_sound, open_app, texts
+
+FOLDER = Path(__file__).parent / "v1"
+STORED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
+
+
+def assert_whole(opened, stored_texts, expected, monkeypatch):
+    settings = state.changed(Settings(), opened.values)
+    assert stored_texts.items() <= settings.as_text().items()
+    monkeypatch.setattr(lab_module, "uploaded", lambda table_id: Upload("stored", opened.source))
+    frames = lab_module.Lab(settings).frames
+    for name in ("validation_loss", "validation_accuracy"):
+        assert getattr(frames, name)[0] == pytest.approx(expected[name], abs=1e-5)
+
+
+def test_an_address_that_leaves_a_setting_out_still_gets_version_ones_default():
+    assert STORED["defaults"].items() <= state.changed(Settings(), open_link({}).values).as_text().items()
+
+
+@pytest.mark.parametrize("stored", STORED["links"], ids=range(len(STORED["links"])))
+def test_links(stored, monkeypatch):
+    link = urlparse(stored["link"])
+    parameters = dict(parse_qsl(link.query, keep_blank_values=True))
+    app = open_app(link.path.strip("/") or "playground", **parameters)
+    assert_sound(app)
+    assert not texts(app)
+    settings = {name: text for name, text in parameters.items() if name not in ("v", "table", "end")}
+    assert_whole(open_link(parameters), settings, stored, monkeypatch)
+
+
+@pytest.mark.parametrize("stored", STORED["files"], ids=lambda stored: stored["file"])
+def test_experiment_files(stored, monkeypatch):
+    data = (FOLDER / stored["file"]).read_bytes()
+    page, opened = open_experiment(data)
+    assert page == json.loads(data)["page"]
+    assert_whole(opened, json.loads(data)["settings"], stored, monkeypatch)
