@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench docs
 
 run: .venv/.runs
 	$(BIN)/python -m logit_ui.launch $(ARGS)
@@ -18,7 +18,11 @@ lint: .venv/.tests node_modules/.package-lock.json
 
 bench: .venv/.tests
 	$(BIN)/python -m pip install --quiet glum
-	$(BIN)/python -m benchmarks $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks $(ARGS)
+
+docs: .venv/.tests
+	$(BIN)/python -m docs.make_reference
+	$(BIN)/python -m docs.make_pictures
 
 .venv/.runs: requirements.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

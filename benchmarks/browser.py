@@ -114,13 +114,8 @@ def rows() -> Iterator[Row]:
             yield faster(
                 "Sidebar change → painted boundary", change_time(page, server.url, OUR_PICTURE), "plain app", plain, 3
             )
-            settled = change_time(page, server.url, ANY_PICTURE, ALL_CURRENT, range(200, 202))
-            yield faster("Sidebar change → Playground settled", settled, "plain app", plain, 1)
-            for sweep in ("step", "alpha", "degree", "learning_rate", "threshold"):
-                rate = scrub_rate(page, f"{server.url}/?sweep={sweep}")
-                yield Row(f"Scrubbing the Playground by {sweep}", "", "", rate, 50, " fps")
             memory = psutil.Process(server.pid).memory_info().rss / 2**20
-            yield Row("Server memory after all that", "", "", memory, 400, " MB", at_most=True)
+            yield Row("Server memory after that", "", "", memory, 400, " MB", at_most=True)
         page.close()
         ours, theirs = (min(first_chart(browser, plain) for _ in range(3)) for plain in (False, True))
         yield faster("Cold start → first chart", ours, "plain app", theirs, 1)

@@ -19,6 +19,7 @@ class Coding:
 
     classes: int
     label: ClassVar[str] = "Softmax"
+    lacks: ClassVar[str] = ""  # what a reader of its losses and probabilities must know
     loss: ClassVar[Loss] = SOFTMAX_LOSS
     ranks_are_scores: ClassVar[bool] = True
 
@@ -74,6 +75,10 @@ class OneVsRest(Coding):
     """One sigmoid model per class, against all the others."""
 
     label = "One-vs-rest"
+    lacks = (
+        "One-vs-rest has no joint likelihood: training lowers the sum of its models' own losses, "
+        "and the log loss shown is of their probabilities rescaled to sum to 1."
+    )
     loss = SIGMOID_LOSS
 
     def log_probabilities(self, z: Floats) -> Floats:
@@ -85,6 +90,10 @@ class OneVsOne(Coding):
     """One sigmoid model per pair of classes, on those classes' rows. A positive score is a vote for the second."""
 
     label = "One-vs-one"
+    lacks = (
+        "One-vs-one has no joint likelihood and no probabilities of its own. Those shown are coupled "
+        "from the pairs, and can disagree with the vote, which decides the class."
+    )
     loss = SIGMOID_LOSS
     ranks_are_scores = False
 

@@ -1,6 +1,7 @@
 """What surrounds every page: navigation, settings, the sidebar, lessons, progress and errors."""
 
 import gc
+from contextlib import suppress
 from contextvars import ContextVar
 from html import escape
 
@@ -8,6 +9,7 @@ import streamlit as st
 from threadpoolctl import threadpool_limits
 
 import logit_core  # noqa: F401 - waits for the launcher's early import; a submodule's import would race it
+from logit_core.coding import coding_for
 from logit_core.errors import InputError
 from logit_core.limits import MAX_CELLS, MAX_TERMS
 from logit_core.settings.table import Settings
@@ -15,7 +17,7 @@ from logit_core.studies.problem import highest_degree
 from logit_ui import chrome, sidebar, state, toolbar
 from logit_ui.classroom import assignment, lesson_bar
 from logit_ui.lab import Lab
-from logit_ui.messages import notice
+from logit_ui.messages import aside, notice
 from logit_ui.paths import PACKAGE, PAGES, page_file
 from logit_ui.waiting import progress_bar
 
@@ -32,7 +34,6 @@ def run() -> None:
     pages = {
         name: st.Page(page_file(name), title=title, url_path=name, default=name == "playground")
         for name, title in PAGES.items()
-        if page_file(name).exists()
     }
     current = st.navigation(list(pages.values()), position="top")
     name = st.session_state["page"] = current.url_path or "playground"
@@ -94,6 +95,10 @@ def _guidance(lab: Lab, notices: list[str]) -> None:
         assignment.draw_task(lab)
     for text in notices:
         notice(text, "warning")
+    if lab.settings.form.multiclass != "softmax" and state.page() not in ("data", "multilabel", "lessons"):
+        with suppress(InputError):
+            if lacks := coding_for(lab.dataset.classes, lab.settings.form.multiclass).lacks:
+                aside(lacks)
 
 
 def _explain(error: InputError, lab: Lab) -> None:

@@ -18,7 +18,7 @@ def grid_size(layers: int) -> int:
 
 def as_grid(window: Window, layers: Floats, size: int) -> Grid:
     """From values at `grid_places`, shape (layers, places)."""
-    return Grid(layers.reshape(1, len(layers), -1, size).astype(np.float32), window.spans)
+    return Grid(layers.reshape(1, len(layers), -1, size).clip(-1e30, 1e30).astype(np.float32), window.spans)
 
 
 def coverage(margin: Floats, size: int) -> Floats:

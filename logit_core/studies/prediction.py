@@ -35,7 +35,7 @@ def predict_table(
             notes.append(f"{quoted(name)} holds {listed(unseen)}, which the model has not seen; read as missing.")
     if incomplete := int(np.isnan(X).any(axis=1).sum()):
         notes.append(f"{counted(incomplete, 'row')} with missing values, filled with the training rows' mean.")
-    return table.as_typed.join(predictions(problem, theta, threshold, X), lsuffix=" (given)"), notes
+    return table.as_typed.join(predictions(problem, theta, threshold, X), suffixes=(" (given)", "")), notes
 
 
 def _matched(table: Table, encoding: Encoding) -> pd.DataFrame:

@@ -34,7 +34,7 @@ def prediction_table(lab: Lab) -> pd.DataFrame:
     given = labeled_rows(lab).iloc[rows].reset_index(drop=True)
     answers = predictions(lab.problem, lab.theta, lab.settings.view.threshold, lab.dataset.X[rows])
     answers.insert(0, "used for", np.where(np.isin(rows, lab.split.train), "training", "validation"))
-    return given.join(answers, lsuffix=" (given)")
+    return given.join(answers, suffixes=(" (given)", ""))
 
 
 def curve_table(curve: Curve) -> pd.DataFrame:

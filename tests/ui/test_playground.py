@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from logit_core.data.bundled import BUNDLED
-from logit_core.data.generators import GENERATORS
 from logit_core.optimizers import OPTIMIZERS
+from logit_core.settings.data import EXAMPLES
 from logit_core.studies.sweeps import SWEEPS
 from logit_ui.views.playground import EXPERIMENTS
 from tests.app import KINDS_OF_DATA, assert_sound, boards, open_app, run, texts
@@ -20,7 +19,7 @@ def verdicts(values):
     return {label: boards(app, frame)["playground"]["reading"]["verdict"] for frame, label in enumerate(labels)}
 
 
-@pytest.mark.parametrize("dataset", [*GENERATORS, *BUNDLED])
+@pytest.mark.parametrize("dataset", EXAMPLES)
 def test_every_data_set_opens_with_five_charts(dataset):
     app = open_app(dataset=dataset, folds=2)
     assert_sound(app)

@@ -83,3 +83,11 @@ def test_only_an_explicit_host_opens_the_server_to_others():
     assert "--server.address=127.0.0.1" in streamlit_arguments([])
     assert "--server.allowedHosts=*" not in streamlit_arguments(["--host", "localhost"])
     assert "--server.allowedHosts=*" in streamlit_arguments(["--host", "0.0.0.0"])
+
+
+@pytest.mark.parametrize(
+    ("dataset", "strategy", "said"), [("iris", "ovo", 1), ("iris", "ovr", 1), ("iris", "softmax", 0), ("xor", "ovo", 0)]
+)
+def test_a_page_says_what_a_strategy_lacks(dataset, strategy, said):
+    app = open_app("evaluation", dataset=dataset, multiclass=strategy)
+    assert sum("no joint likelihood" in text for text in texts(app, "aside")) == said

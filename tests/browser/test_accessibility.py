@@ -1,0 +1,36 @@
+"""axe-core on every page. `make lint` installs it."""
+
+import os
+
+import pytest
+
+from benchmarks.harness import ROOT, settle
+from benchmarks.pages import DEFAULT_VIEWS
+
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+PATHS = [*DEFAULT_VIEWS.values(), "/lessons", "/data?data_view=examples", "/?lesson=sigmoid&task=Try&degree=x"]
+# What this project draws itself. The rest of the page is Streamlit's markup.
+OURS = "[class^=lab-], [class^=lab-] *, .st-key-gallery img"
+
+
+@pytest.mark.parametrize(("path", "scheme"), [*((path, "light") for path in PATHS), (PATHS[-1], "dark")])
+def test_our_markup_has_no_violations_and_every_chart_has_a_summary(new_page, path, scheme):
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is not installed: run `npm ci`.")
+    page = new_page(color_scheme=scheme)
+    page.goto(path)
+    settle(page)
+    page.add_script_tag(path=AXE)
+    violations = page.evaluate(
+        """async ours => (await axe.run()).violations.flatMap(({id, nodes}) =>
+            nodes.filter(node => document.querySelector(node.target[0])?.matches(ours))
+                .map(node => `${id}: ${node.html}`))""",
+        OURS,
+    )
+    assert violations == []
+    bare = page.locator(".lab-panel:not(.lab-tabular)").evaluate_all(
+        """panels => panels
+            .filter(panel => panel.querySelector('[role=img]').ariaLabel === panel.querySelector('h2').textContent)
+            .map(panel => panel.dataset.testid)"""
+    )
+    assert bare == []
