@@ -61,9 +61,15 @@ def focus_note(lab: Lab) -> str:
     return f" This is {quoted(lab.dataset.class_names[focus(lab)])} against the rest." * (lab.dataset.classes > 2)
 
 
+def unless_locked(*settings: str, **style: Any) -> dict[str, Any]:
+    """A widget's style, disabled with the reason if a task locks one of the settings that it changes."""
+    return style if state.locked().isdisjoint(settings) else style | {"disabled": True, "help": "The task locks this."}
+
+
 def offer(label: str, values: Mapping[str, Any], **style: Any) -> None:
     """A button that adopts some settings."""
-    st.button(label, on_click=state.adopt, kwargs=dict(values), **style)
+    moved = [name for name, value in values.items() if state.settings()[name] != value]
+    st.button(label, on_click=state.adopt, kwargs=dict(values), **unless_locked(*moved, **style))
 
 
 def mirrored(key: str, value: Any) -> str:
@@ -80,8 +86,9 @@ def number_boxes(setting: str, labels: Sequence[str], values: Sequence[float], l
     def adopt() -> None:
         state.adopt(**{setting: tuple(float(f"{st.session_state[key]:.12g}") for key in keys)})
 
+    style = unless_locked(setting, help=help, width=135)
     for label, key in zip(labels, keys, strict=False):
-        st.number_input(label, -largest, largest, step=0.1, format="%g", key=key, on_change=adopt, help=help, width=135)
+        st.number_input(label, -largest, largest, step=0.1, format="%.6g", key=key, on_change=adopt, **style)
 
 
 def toolbar() -> Any:

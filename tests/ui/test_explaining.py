@@ -33,6 +33,20 @@ CASES = KINDS_OF_DATA | {
 }
 
 
+@pytest.mark.parametrize(
+    ("view", "setting", "kind", "key"),
+    [
+        ("hand", "hand_line", "number_input", "hand_line:0"),
+        ("point", "point", "number_input", "point:0"),
+        ("point", "point_model", "button_group", "page:point_model"),
+    ],
+)
+def test_a_task_disables_the_widgets_of_what_it_locks(view, setting, kind, key):
+    for locked in (setting, "noise"):
+        app = open_app("model", model_view=view, task="Try.", locked=(locked,))
+        assert getattr(app, kind)(key=key).disabled == (locked == setting)
+
+
 @pytest.mark.parametrize("case", CASES)
 @pytest.mark.parametrize("page", PAGES)
 def test_every_view_suits_every_kind_of_data(page, case):

@@ -30,7 +30,17 @@ from logit_ui.charts.scoring import point_loss_panel, probe_marks, sigmoid_panel
 from logit_ui.charts.theme import GREY, class_color
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
-from logit_ui.views.explaining import Maths, class_picker, formulas, mirrored, number_boxes, tex, tex_factor, toolbar
+from logit_ui.views.explaining import (
+    Maths,
+    class_picker,
+    formulas,
+    mirrored,
+    number_boxes,
+    tex,
+    tex_factor,
+    toolbar,
+    unless_locked,
+)
 from logit_ui.views.model.hand import hand_of
 
 MOST_TERMS_WRITTEN = 3
@@ -147,7 +157,7 @@ def _model_buttons(current: str) -> None:
         required=True,
         key=key,
         on_change=adopt,
-        help=entry.help,
+        **unless_locked("point_model", help=entry.help),
     )
 
 

@@ -28,7 +28,7 @@ from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.scrubbing import timeline
 from logit_ui.views import playground
-from logit_ui.views.explaining import Maths, formulas, mirrored, offer
+from logit_ui.views.explaining import Maths, formulas, mirrored, offer, unless_locked
 from logit_ui.views.optimizers.sampled import Sampled
 
 EXPERIMENTS = (
@@ -166,6 +166,7 @@ def _choose(racers: tuple[Racer, ...], at: int, name: str) -> None:
     words = kind.labels if isinstance(kind, Choice) else kind.words
     numbers = [] if isinstance(kind, Choice) else sorted({*kind.stops, value} - words.keys())
     applies = {"optimizer": True, "batch_size": optimizer.takes_batches}.get(name, optimizer.rule is not None)
+    help_text = entry.help if applies else f"{optimizer.label} has no use for this."
 
     def adopt() -> None:
         changed = racers[at]._replace(**{name: st.session_state[key]})
@@ -177,7 +178,6 @@ def _choose(racers: tuple[Racer, ...], at: int, name: str) -> None:
         format_func=lambda option: words.get(option) or number(option, 7),
         key=key,
         on_change=adopt,
-        disabled=not applies,
-        help=entry.help if applies else f"{optimizer.label} has no use for this.",
         label_visibility="collapsed" if at else "visible",
+        **unless_locked("race_runs", disabled=not applies, help=help_text),
     )
