@@ -1,12 +1,13 @@
 """The test score, on request, and a count of how often it has been asked for."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import streamlit as st
 
 from logit_core.metrics import METRICS
 from logit_core.solvers.run import Status
-from logit_core.studies.final import FinalScore, score_on_test
+from logit_core.studies.final import score_on_test
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, decimals
 from logit_ui.board import Board
@@ -25,23 +26,47 @@ _WARNINGS = {
 
 def final_score(lab: Lab) -> None:
     """The button, and once it is pressed for this model, the scores and counts on the test rows."""
-    consulted, model = _consulted(lab), (lab.problem.key, lab.model)
-    st.button(
+    is_known = _model_of(lab) in _consulted(lab)
+    _reveal_button(lab, type="primary", disabled=is_known)
+    if is_known:
+        _show(lab)
+    count_looks(lab)
+
+
+def final_score_dialog(lab: Lab) -> None:
+    """The same over the page, for a page whose charts fill the screen."""
+    if _reveal_button(lab, width="stretch"):
+        _dialog(lab)
+
+
+@st.dialog("The test score", width="medium")
+def _dialog(lab: Lab) -> None:
+    _show(lab)
+    count_looks(lab)
+
+
+def _reveal_button(lab: Lab, **style: Any) -> bool:
+    return st.button(
         "Reveal the test score",
-        on_click=consulted.add,
-        args=(model,),
-        type="primary",
+        on_click=_consulted(lab).add,
+        args=(_model_of(lab),),
         icon=":material/lock_open:",
-        disabled=model in consulted,
         help="Refits this model on the training and validation rows, then scores it on the test rows.",
+        **style,
     )
-    if model in consulted:
-        _show(lab, cached(score_on_test, lab.split, lab.problem.form, lab.model))
+
+
+def count_looks(lab: Lab) -> None:
+    consulted = _consulted(lab)
     so_far = f"have been consulted for {counted(len(consulted), 'model')}" if consulted else "have not been consulted"
     aside(
         f"The {counted(len(lab.split.test), 'test row')} {so_far}. Look once, when every choice is made: "
         "choosing among models by their test scores makes the winner's score too hopeful."
     )
+
+
+def _model_of(lab: Lab) -> Hashable:
+    return lab.problem.key, lab.model
 
 
 def _consulted(lab: Lab) -> set[Hashable]:
@@ -51,7 +76,8 @@ def _consulted(lab: Lab) -> set[Hashable]:
     return models
 
 
-def _show(lab: Lab, final: FinalScore) -> None:
+def _show(lab: Lab) -> None:
+    final = cached(score_on_test, lab.split, lab.problem.form, lab.model)
     order = ("accuracy", "balanced_accuracy", "f1", "roc_auc", "neg_log_loss")
     text = (
         f"Refitted on {final.fitted_rows:,} rows, it gets {final.confusion.trace():,} of "

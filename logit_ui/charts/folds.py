@@ -80,7 +80,7 @@ def choices_panel(choices: Choices, setting: str, folds: int) -> Panel:
     ]
     every = 1 if setting == "degree" else 1 + len(places) // 8
     return Panel(
-        f"The {name} chosen in {choices.reshuffles} reshuffles of the same rows",
+        f"The {name} chosen in {choices.reshuffles} reshuffles",
         Axis(name, (-0.6, len(places) - 0.4), ticks=dict(list(enumerate(texts))[::every])),
         Axis("times chosen", (0, choices.reshuffles * 1.03)),
         marks,

@@ -28,7 +28,7 @@ def folds_view(lab: Lab) -> Maths:
         stat("This split", folds.scores, decimals, f"The held-out {metric} of the split that is shown."),
         Stat(f"Mean of {judging.folds} folds", f"{decimals(curve.mean[0])} ± {decimals(curve.error[0])}"),
     ]
-    board = Board("folds", ["diagram boundary", "choices boundary"], columns="1fr 1.05fr")
+    board = Board("folds", ["diagram boundary choices"], columns="1fr 1.25fr 0.85fr")
     board.send(
         {
             "diagram": diagram_panel(folds, metric),

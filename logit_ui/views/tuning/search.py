@@ -21,10 +21,10 @@ from logit_ui.charts.race import Replay
 from logit_ui.controls import control
 from logit_ui.lab import Lab
 from logit_ui.tables import download_csv
+from logit_ui.views.explaining import unless_locked
 from logit_ui.views.studying import (
     Maths,
     candidate_of,
-    controls_row,
     degree_note,
     footnotes,
     form_of,
@@ -41,31 +41,31 @@ MOST_FRAMES = 51
 def search_view(lab: Lab) -> Maths:
     chosen, form, judging = lab.settings.choosing, form_of(lab), judging_of(lab)
     names, budget = chosen.search_over, chosen.search_budget
-    first, second, third = st.columns([2.6, 1.2, 1], vertical_alignment="bottom")
+    # Drawn before the search, so that one which is refused can be made smaller.
+    first, second, more, third = st.columns([3.1, 1.1, 0.7, 1.15], vertical_alignment="bottom")
     with first:
         _space_control(names)
     with second:
         control("search_budget")
-    # Drawn before the search, so that one which is refused can be made smaller.
-    charts = st.container()
-    controls_row("scoring", "folds", "max_degree", "search_seed")
+    with more, st.popover("More", width="stretch", help="The score, the folds, the highest degree and the seed."):
+        for name in ("scoring", "folds", "max_degree", "search_seed"):
+            control(name)
     space = space_of(lab.dataset, form, candidate_of(lab, *names), names, chosen.max_degree)
     race = cached(run_searches, lab.split, form, space, judging, budget, chosen.search_seed)
     spent = min(chosen.search_spent, budget) if isinstance(chosen.search_spent, int) else budget
     costs = sorted({*spread(budget + 1, MOST_FRAMES).tolist(), spent})
     replay, stops = Replay(race, costs), [*costs[:-1], "all"]
-    with charts:
-        Board("search", ["grid random hill progress", "halving bayes belief progress"], "1fr 1fr 1fr 1.15fr").send(
-            {
-                **{name: replay.trials_panel(name) for name in SEARCHES},
-                "belief": replay.belief_panel(chosen.search_belief),
-                "progress": replay.progress_panel(),
-            },
-            scrub=scrub_over(
-                lab, "search_spent", stops, [counted(cost, "fit") for cost in costs], stops[costs.index(spent)]
-            ),
-            reading=per_frame([_read(replay, frame) for frame in range(len(costs))]),
-        )
+    Board("search", ["grid random hill progress", "halving bayes belief progress"], "1fr 1fr 1fr 1.15fr").send(
+        {
+            **{name: replay.trials_panel(name) for name in SEARCHES},
+            "belief": replay.belief_panel(chosen.search_belief),
+            "progress": replay.progress_panel(),
+        },
+        scrub=scrub_over(
+            lab, "search_spent", stops, [counted(cost, "fit") for cost in costs], stops[costs.index(spent)]
+        ),
+        reading=per_frame([_read(replay, frame) for frame in range(len(costs))]),
+    )
     winner = race.leader(spent)
     # The exact optimum was scored, and Newton's method is the optimizer that reaches it.
     implied = stand_ins(lab, names) | ({} if space.base.training else {"optimizer": "newton"})
@@ -101,8 +101,8 @@ def _space_control(names: tuple[str, ...]) -> None:
         selection_mode="multi",
         format_func=SEARCHABLE.__getitem__,
         key=key,
-        help=entry.help,
         on_change=adopt,
+        **unless_locked("search_over", help=entry.help),
     )
 
 
@@ -117,6 +117,8 @@ def _slice_note(race: Race) -> str:
 def _read(replay: Replay, frame: int) -> Reading:
     race, cost = replay.race, replay.costs[frame]
     best, metric = race.leader(cost), metric_name(race.landscape.scoring)
+    if not cost:
+        return Reading("Ready", f"Each search may spend {counted(race.budget, 'fit')}: press play.", "neutral")
     if best is None:
         reason = f"every trial diverged, separated or had no {metric}" if cost == race.budget else "none is complete"
         return Reading("No winner", f"After {counted(cost, 'fit')} each, {reason}.", "warning")
