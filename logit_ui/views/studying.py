@@ -99,7 +99,7 @@ def scrub_over(lab: Lab, setting: str, values: Sequence[Any], labels: Sequence[s
 
 def controls_row(*names: str, spare: int = 0) -> Sequence[DeltaGenerator]:
     """Widgets side by side. Returns the spare columns after them."""
-    columns = st.columns(len(names) + spare, vertical_alignment="bottom")
+    columns = st.container(key="controls-row").columns(len(names) + spare, vertical_alignment="bottom")
     for column, name in zip(columns, names, strict=False):
         with column:
             control(name)

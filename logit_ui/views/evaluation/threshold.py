@@ -52,7 +52,7 @@ def _two_classes(lab: Lab) -> Maths:
     report = report_of(lab, thresholds)
     curves = criteria(report, *costs)
     best = suggestions(curves)
-    columns = st.columns(5, vertical_alignment="bottom")
+    columns = st.container(key="controls-row").columns(5, vertical_alignment="bottom")
     for column, name in zip(columns, ("false_positive_cost", "false_negative_cost"), strict=False):
         with column:
             control(name, typed=True)
