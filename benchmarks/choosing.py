@@ -16,11 +16,11 @@ from logit_core.data.split import split_rows
 from logit_core.settings.data import DataSettings, SplitSettings
 from logit_core.settings.model import ALPHAS, Form, Penalty
 from logit_core.studies.candidates import Candidate
+from logit_core.studies.choosing.penalties import fit_candidates
+from logit_core.studies.choosing.refits import GRID, REFITS, refit
+from logit_core.studies.choosing.resampling import resample
+from logit_core.studies.choosing.searching.space import space_of, whole_landscape
 from logit_core.studies.curves import folded_rows, validation_curve
-from logit_core.studies.penalties import fit_candidates
-from logit_core.studies.refits import GRID, REFITS, refit
-from logit_core.studies.resampling import resample
-from logit_core.studies.searching.space import space_of, whole_landscape
 from logit_core.studies.validation import Judging
 from logit_core.studies.window import grid_places, window_on
 from logit_ui.views.generalization.refits import WEAK

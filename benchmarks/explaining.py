@@ -13,8 +13,8 @@ from logit_core.data.split import split_rows
 from logit_core.settings.data import SplitSettings
 from logit_core.settings.model import Form, Penalty, Training
 from logit_core.solvers.descent import minibatches
+from logit_core.studies.explaining.race import race_runs
 from logit_core.studies.problem import prepare
-from logit_core.studies.race import race_runs
 
 STEPS, BATCH = 500, 16
 RULES = "sgd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"

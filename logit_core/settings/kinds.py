@@ -107,7 +107,7 @@ class Name:
 class Names:
     """Several names from the data. None leaves the choice to the app."""
 
-    accepts = 'a JSON list of names, such as ["age","dose"], or auto'
+    accepts = "names as a JSON list of strings, or auto"
 
     def parse(self, text: str) -> tuple[str, ...] | None:
         if text == "auto":

@@ -69,7 +69,9 @@ def slice_note(surface: Surface, share: float) -> str:
 
 def loss_panel(sweep: Sweep, classes: int) -> Panel:
     curves, frames = sweep.curves, sweep.frames
-    steps, training, validation = (per_frame([curve[row].clip(max=1e30).astype(np.float32) for curve in curves]) for row in range(3))
+    steps, training, validation = (
+        per_frame([curve[row].clip(max=1e30).astype(np.float32) for curve in curves]) for row in range(3)
+    )
     here = per_frame(sweep.steps[:, None])
     marks = [
         Rule(x=per_frame(sweep.steps), color=MUTED, width=1),

@@ -4,7 +4,7 @@ import numpy as np
 
 from logit_core.arrays import spread
 from logit_core.data.dataset import Dataset
-from logit_core.studies.schemes import Choices, Folds
+from logit_core.studies.choosing.schemes import Choices, Folds
 from logit_core.studies.window import Window
 from logit_core.wording import decimals, number
 from logit_ui.charts.boundary import axis_pickers, window_panel

@@ -8,10 +8,10 @@ import numpy as np
 from logit_core.arrays import Floats, Ints
 from logit_core.settings.explaining import WARMUP_REACH
 from logit_core.solvers.run import Run, Status
-from logit_core.studies import warmup
-from logit_core.studies.contrasts import Profile
-from logit_core.studies.microscope import Steps
-from logit_core.studies.race import RateStudy
+from logit_core.studies.explaining import warmup
+from logit_core.studies.explaining.contrasts import Profile
+from logit_core.studies.explaining.microscope import Steps
+from logit_core.studies.explaining.race import RateStudy
 from logit_core.studies.window import grid_places
 from logit_core.wording import number
 from logit_ui.charts.descent import relief_mark

@@ -7,7 +7,7 @@ import numpy as np
 
 from logit_core.arrays import Floats
 from logit_core.data.dataset import Dataset
-from logit_core.studies.report import HISTOGRAM_BINS, OF_PREDICTIONS, Calibration, Report
+from logit_core.studies.explaining.report import HISTOGRAM_BINS, OF_PREDICTIONS, Calibration, Report
 from logit_core.wording import decimals
 from logit_ui.charts.boundary import class_label
 from logit_ui.charts.marks import Boxes, Line, Mark, Points, Rule, Segments, Table, per_frame

@@ -9,8 +9,8 @@ import numpy as np
 from logit_core.arrays import Floats
 from logit_core.metrics import METRICS
 from logit_core.settings.choosing import SEARCHABLE
-from logit_core.studies.searching.space import Landscape
-from logit_core.studies.verdicts import metric_name
+from logit_core.studies.choosing.searching.space import Landscape
+from logit_core.studies.choosing.verdicts import metric_name
 from logit_core.wording import decimals, number
 from logit_ui.charts.marks import Boxes, Line, Mark, Points, per_frame
 from logit_ui.charts.panel import Axis, Panel

@@ -8,7 +8,7 @@ import numpy as np
 from logit_core.arrays import Floats, Ints
 from logit_core.optimizers import OPTIMIZERS, SCHEDULES
 from logit_core.solvers.run import Status
-from logit_core.studies.race import Lane
+from logit_core.studies.explaining.race import Lane
 from logit_core.studies.surface import Surface
 from logit_core.wording import number
 from logit_ui.charts.descent import path_marks
@@ -54,7 +54,7 @@ def curves_panel(
         times, at, color = lane.times(clock), lane.reached(now, clock), SERIES[index]
         label = names[index] if names else ""
         # Still marks that lie together are painted once, as one layer.
-        marks.insert(0, Line(times, curve, 1, color=color, opacity=0.3, tips={x.title: times, y.title: curve}))
+        marks.insert(0, Line(times, curve, 1, color=color, opacity=0.45, tips={x.title: times, y.title: curve}))
         marks += [
             Line(times, curve, 1.8, upto=per_frame(at + 1), color=color, label=label),
             Points(per_frame(times[at, None]), per_frame(curve[at, None]), size=4.5, color=color),

@@ -3,8 +3,8 @@
 import numpy as np
 
 from logit_core.metrics import mean_of_defined
-from logit_core.studies.learning import Learning
-from logit_core.studies.verdicts import metric_name
+from logit_core.studies.choosing.learning import Learning
+from logit_core.studies.choosing.verdicts import metric_name
 from logit_core.wording import decimals
 from logit_ui.charts.landscape import Shading, cell_at, cell_axis, cells, crosses, outline
 from logit_ui.charts.marks import Band, Labels, Line, Points, Rule, per_frame

@@ -10,7 +10,7 @@ from scipy.special import expit
 from logit_core.arrays import Floats
 from logit_core.coding import Coding, OneVsOne
 from logit_core.data.dataset import Dataset
-from logit_core.studies.multiclass import Inside, Worked
+from logit_core.studies.many.multiclass import Inside, Worked
 from logit_core.studies.problem import Problem
 from logit_core.studies.window import Grid, Polynomials, Window
 from logit_core.wording import counted, decimals, number, percent

@@ -9,7 +9,7 @@ import numpy as np
 from logit_core.arrays import Ints
 from logit_core.data.labels import Labeled
 from logit_core.models.multilabel import METHODS
-from logit_core.studies.multilabel import MOST_COLORED, RARE, Census, Judged, SetMap, set_numbers
+from logit_core.studies.many.multilabel import MOST_COLORED, RARE, Census, Judged, SetMap, set_numbers
 from logit_core.studies.window import Grid, Window
 from logit_core.wording import counted, decimals, number, percent, quoted
 from logit_ui.charts.boundary import field_mark, point_size, row_marks

@@ -55,7 +55,7 @@ class Panel:
     note: str | PerFrame = ""  # small print under the chart
     hint: str = ""  # what a click or a drag does, shown on hover
     message: str = ""  # why there is no chart
-    summary: str | PerFrame = ""  # what the chart shows, for screen readers
+    summary: str | PerFrame = ""  # for screen readers; by default, its title, axes, legend and note
     pickers: Sequence[Picker] = ()
     equal_scales: bool = False
     zoom_key: str = ""  # zoom lasts while this and the axis titles stay the same

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from logit_core.arrays import Bools, Floats, Ints
-from logit_core.studies.penalties import Fits, Geometry, penalty_balls
+from logit_core.studies.choosing.penalties import Fits, Geometry, penalty_balls
 from logit_core.wording import number
 from logit_ui.charts.descent import relief_mark
 from logit_ui.charts.marks import Band, Boxes, Field, Line, Mark, Points, Rule, Segments, per_frame

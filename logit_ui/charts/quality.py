@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from logit_core.data.dataset import Dataset
-from logit_core.studies.quality import Outcome
+from logit_core.studies.choosing.quality import Outcome
 from logit_core.studies.window import Window
 from logit_ui.charts.boundary import window_panel
 from logit_ui.charts.fields import field_by_frame, places_of, rows_by_frame
@@ -47,7 +47,7 @@ def levels_panel(title: str, axis: str, levels: Sequence[str], lines: dict[str, 
             Line(places, shares, color=color, label=label, tips={axis: levels, label: shares}),
             Points(per_frame(places[:, None]), per_frame(np.array(shares)[:, None]), size=4.5, color=color),
         ]
-    lowest = min(0.5, np.floor(10 * np.nanmin([shares for shares, _ in lines.values()], initial=1)) / 10)
+    lowest = min(0.5, np.floor(10 * np.nan_to_num([shares for shares, _ in lines.values()], nan=1).min()) / 10)
     return Panel(
         title,
         Axis(axis, (-0.3, len(levels) - 0.7), ticks=dict(enumerate(levels))),

@@ -9,10 +9,10 @@ import numpy as np
 
 from logit_core.arrays import Floats
 from logit_core.metrics import METRICS
-from logit_core.studies.searching.race import Race
-from logit_core.studies.searching.space import Point
-from logit_core.studies.searching.strategies import SEARCHES, Trial
-from logit_core.studies.verdicts import metric_name
+from logit_core.studies.choosing.searching.race import Race
+from logit_core.studies.choosing.searching.space import Point
+from logit_core.studies.choosing.searching.strategies import SEARCHES, Trial
+from logit_core.studies.choosing.verdicts import metric_name
 from logit_core.wording import decimals
 from logit_ui.charts.landscape import Shading, cell_axis, cells, landscape_cells, settings_text
 from logit_ui.charts.marks import Band, Line, Mark, Points, Rule, per_frame

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from logit_core.data.dataset import Dataset
-from logit_core.studies.refits import GRID, Refits
+from logit_core.studies.choosing.refits import GRID, Refits
 from logit_core.studies.window import Grid, Window, grid_places
 from logit_core.wording import decimals, percent
 from logit_ui.charts.boundary import field_mark, row_marks, window_panel

@@ -9,7 +9,7 @@ from scipy.special import expit
 from logit_core.arrays import Floats
 from logit_core.coding import cut
 from logit_core.data.dataset import Dataset
-from logit_core.studies.probe import crossings
+from logit_core.studies.explaining.probe import crossings
 from logit_core.studies.surface import Surface
 from logit_core.studies.window import Grid, Span, Window
 from logit_ui.charts.boundary import class_label

@@ -8,9 +8,9 @@ from scipy.special import expit
 from logit_core.arrays import Floats
 from logit_core.data.dataset import Dataset
 from logit_core.losses import SIGMOID_LOSS
-from logit_core.studies.inference import Z_95, Coefficients
-from logit_core.studies.likelihood import MARGIN_LOSSES, RowLosses
-from logit_core.studies.probe import Probe
+from logit_core.studies.explaining.inference import Z_95, Coefficients
+from logit_core.studies.explaining.likelihood import MARGIN_LOSSES, RowLosses
+from logit_core.studies.explaining.probe import Probe
 from logit_core.studies.window import Window
 from logit_core.wording import decimals, number, quoted
 from logit_ui.charts.boundary import class_label

@@ -8,8 +8,8 @@ import numpy as np
 from logit_core.arrays import Floats
 from logit_core.metrics import METRICS, mean_of_defined
 from logit_core.settings.table import SETTINGS
+from logit_core.studies.choosing.verdicts import metric_name
 from logit_core.studies.curves import Curve, fault_notes
-from logit_core.studies.verdicts import metric_name
 from logit_core.wording import decimals, number
 from logit_ui.charts.marks import Band, Line, Mark, Points, Rule, per_frame
 from logit_ui.charts.panel import Axis, Panel

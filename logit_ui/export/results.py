@@ -6,7 +6,7 @@ import pandas as pd
 from logit_core.data.source import encoding_of, resolve
 from logit_core.metrics import METRICS
 from logit_core.studies.curves import Curve
-from logit_core.studies.inference import coefficients
+from logit_core.studies.explaining.inference import coefficients
 from logit_core.studies.prediction import predictions
 from logit_ui.export.code import Recipe
 from logit_ui.lab import Lab

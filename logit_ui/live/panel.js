@@ -181,9 +181,13 @@ export class Panel {
     if (!spec || !theme) return;
     setText(this.title, atFrame(spec.title, frame));
     setText(this.note, atFrame(spec.note, frame));
-    this.canvas.ariaLabel = atFrame(spec.summary, frame) || spec.message || this.title.textContent;
     showTable(this.table, atFrame(spec.marks.find((mark) => mark.kind === "Table"), frame));
     const entries = spec.marks.filter((mark) => mark.label).map((mark) => sample(atFrame(mark, frame)));
+    const axes = spec.x && spec.y ? `${spec.y.title || "values"} against ${spec.x.title || "position"}` : "a 3D view";
+    const described = [`${this.title.textContent}: ${axes}`, entries.map((mark) => mark.label).join(", "), this.note.textContent];
+    const summary = spec.message || atFrame(spec.summary, frame) || described.filter(Boolean).join(". ");
+    if (this.canvas.ariaLabel !== summary) this.canvas.ariaLabel = summary;
+    this.canvas.hidden = !this.table.hidden;
     const key = JSON.stringify([theme, entries.map((mark) => [mark.kind, mark.color, mark.shape, mark.style, mark.dash])]);
     if (key !== this.legendKey) {
       this.legendKey = key;

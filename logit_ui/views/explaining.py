@@ -9,7 +9,7 @@ from typing import Any
 
 import streamlit as st
 
-from logit_core.studies.focus import focus_of
+from logit_core.studies.explaining.focus import focus_of
 from logit_core.wording import number, quoted
 from logit_ui import state
 from logit_ui.charts.panel import Picker

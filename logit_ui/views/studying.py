@@ -14,10 +14,10 @@ from logit_core.settings.data import DataSettings
 from logit_core.settings.model import ALPHAS, Form, Penalty, Training
 from logit_core.settings.table import SETTINGS
 from logit_core.studies.candidates import Candidate
+from logit_core.studies.choosing.penalties import Fits, fit_candidates
+from logit_core.studies.choosing.verdicts import setting_at
 from logit_core.studies.effort import stops_of
-from logit_core.studies.penalties import Fits, fit_candidates
 from logit_core.studies.validation import Judging
-from logit_core.studies.verdicts import setting_at
 from logit_ui import state
 from logit_ui.cache import cached
 from logit_ui.charts.boundary import boundary_panel

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from logit_core.studies.choosing.searching.strategies import SEARCHES
 from logit_core.studies.effort import GRID_ALPHAS
-from logit_core.studies.searching.strategies import SEARCHES
 from tests.browser.driving import address, await_setting, canvas, drag_scrubber, pixel_of, stats, visit
 
 

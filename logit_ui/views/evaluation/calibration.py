@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from logit_core.studies.explaining.report import OF_PROBABILITIES, Calibration, calibration
 from logit_core.studies.reading import Reading
-from logit_core.studies.report import OF_PROBABILITIES, Calibration, calibration
 from logit_core.wording import decimals, percent
 from logit_ui.board import Board
 from logit_ui.cache import cached

@@ -1,6 +1,6 @@
 """The shared model's report, and the headline that keeps the baseline in view."""
 
-from logit_core.studies.report import Mistakes, Report, mistakes, report_on
+from logit_core.studies.explaining.report import Mistakes, Report, mistakes, report_on
 from logit_core.wording import decimals, percent
 from logit_ui.cache import cached
 from logit_ui.charts.boundary import class_label

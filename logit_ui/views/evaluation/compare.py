@@ -5,8 +5,8 @@ import streamlit as st
 from logit_core.errors import InputError
 from logit_core.settings.structured import MODEL_KINDS
 from logit_core.settings.table import SETTINGS
+from logit_core.studies.explaining.report import disagreement
 from logit_core.studies.reading import Reading
-from logit_core.studies.report import disagreement
 from logit_core.wording import counted, decimals, number
 from logit_ui.board import Board
 from logit_ui.charts.boundary import boundary_panel

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from logit_core.studies.explaining.report import Report, cost_threshold, criteria, suggestions
 from logit_core.studies.reading import Reading
-from logit_core.studies.report import Report, cost_threshold, criteria, suggestions
 from logit_core.wording import counted, quoted
 from logit_ui.board import Board
 from logit_ui.charts.confusion import confusion_panel

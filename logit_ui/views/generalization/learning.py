@@ -5,8 +5,8 @@ import streamlit as st
 
 from logit_core.errors import InputError
 from logit_core.metrics import mean_of_defined
-from logit_core.studies.learning import learning_curves
-from logit_core.studies.verdicts import metric_name, read_learning
+from logit_core.studies.choosing.learning import learning_curves
+from logit_core.studies.choosing.verdicts import metric_name, read_learning
 from logit_core.wording import decimals
 from logit_ui.board import Board
 from logit_ui.cache import cached

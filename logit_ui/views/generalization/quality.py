@@ -2,7 +2,15 @@
 
 import streamlit as st
 
-from logit_core.studies.quality import EXTRA_FEATURES, KEPT_SHARES, THINNED_CLASS, WRONG_LABELS, Outcome, Quality, spoil
+from logit_core.studies.choosing.quality import (
+    EXTRA_FEATURES,
+    KEPT_SHARES,
+    THINNED_CLASS,
+    WRONG_LABELS,
+    Outcome,
+    Quality,
+    spoil,
+)
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, number, percent, quoted
 from logit_ui.board import Board

@@ -8,9 +8,9 @@ from logit_core.limits import MAX_DEGREE
 from logit_core.settings.model import Penalty, log_stops
 from logit_core.settings.table import SETTINGS
 from logit_core.studies.candidates import Candidate
+from logit_core.studies.choosing.refits import REFITS, Refits, refit, true_field
+from logit_core.studies.choosing.verdicts import read_parts, read_refits
 from logit_core.studies.effort import stops_of
-from logit_core.studies.refits import REFITS, Refits, refit, true_field
-from logit_core.studies.verdicts import read_parts, read_refits
 from logit_core.wording import counted, decimals, number
 from logit_ui.board import Board
 from logit_ui.cache import cached

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from logit_core.studies.inference import Coefficients, coefficients, first_rows
+from logit_core.studies.explaining.inference import Coefficients, coefficients, first_rows
 from logit_core.studies.reading import Reading
 from logit_core.wording import number, quoted
 from logit_ui.board import Board

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from logit_core.studies.explaining.hand import ByHand, by_hand
 from logit_core.studies.frames import frames_of
-from logit_core.studies.hand import ByHand, by_hand
 from logit_core.studies.reading import Reading
 from logit_core.studies.window import polynomials
 from logit_core.wording import decimals, number, percent

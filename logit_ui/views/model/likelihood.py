@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logit_core.studies.likelihood import row_losses
+from logit_core.studies.explaining.likelihood import row_losses
 from logit_core.studies.reading import Reading
 from logit_core.wording import decimals, number, percent
 from logit_ui.board import Board

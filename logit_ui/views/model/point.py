@@ -6,7 +6,7 @@ import streamlit as st
 from logit_core.arrays import Floats
 from logit_core.settings.kinds import Choice
 from logit_core.settings.table import SETTINGS
-from logit_core.studies.probe import (
+from logit_core.studies.explaining.probe import (
     EXAMPLE_THETA,
     Probe,
     clicked_place,

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import expit
 
 from logit_core.coding import cut
-from logit_core.studies.focus import against_rest
-from logit_core.studies.probe import log_odds_grid
+from logit_core.studies.explaining.focus import against_rest
+from logit_core.studies.explaining.probe import log_odds_grid
 from logit_core.studies.reading import Reading
 from logit_core.studies.sweeps import sweep_values
 from logit_core.studies.window import polynomials

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from logit_core.studies.multiclass import confidence_field
-from logit_core.studies.probe import clicked_place
+from logit_core.studies.explaining.probe import clicked_place
+from logit_core.studies.many.multiclass import confidence_field
 from logit_core.studies.window import Grid, Polynomials, Window
 from logit_ui.cache import cached
 from logit_ui.charts.panel import Picker, picker

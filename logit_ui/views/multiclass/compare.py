@@ -9,7 +9,7 @@ from logit_core.errors import InputError
 from logit_core.metrics import ratio
 from logit_core.models.design import best_conditioned
 from logit_core.solvers.run import Run
-from logit_core.studies.multiclass import Outcome, compared_rows, confidence_field, outcome_of
+from logit_core.studies.many.multiclass import Outcome, compared_rows, confidence_field, outcome_of
 from logit_core.studies.problem import prepare, run_training
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, decimals, percent, quoted

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from logit_core.studies.multiclass import Inside, inside, model_field
+from logit_core.studies.many.multiclass import Inside, inside, model_field
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, percent
 from logit_ui.board import Board

@@ -1,8 +1,8 @@
 """One point: from its scores or votes to a prediction and a loss."""
 
 from logit_core.coding import OneVsOne
-from logit_core.studies.multiclass import Worked, disputes, work_through
-from logit_core.studies.probe import place_of, widened
+from logit_core.studies.explaining.probe import place_of, widened
+from logit_core.studies.many.multiclass import Worked, disputes, work_through
 from logit_core.studies.reading import Reading
 from logit_core.wording import decimals, number, percent
 from logit_ui.board import Board

@@ -8,7 +8,7 @@ from logit_core.data.profile import guess_labels
 from logit_core.data.regions import REGIONS
 from logit_core.errors import InputError
 from logit_core.settings.data import Columns
-from logit_core.studies.multilabel import affordable
+from logit_core.studies.many.multilabel import affordable
 from logit_ui.cache import cached
 from logit_ui.controls import control
 from logit_ui.footer import the_maths, try_this

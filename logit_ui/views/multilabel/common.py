@@ -7,7 +7,7 @@ from logit_core.errors import InputError
 from logit_core.models.design import best_conditioned
 from logit_core.models.multilabel import METHODS, chain_order
 from logit_core.solvers.run import Run
-from logit_core.studies.multilabel import Census, Judged, Method, census, fit_method, judge
+from logit_core.studies.many.multilabel import Census, Judged, Method, census, fit_method, judge
 from logit_core.studies.window import Window, window_on
 from logit_ui.cache import cached
 from logit_ui.lab import Lab

@@ -2,7 +2,7 @@
 
 from logit_core.data.labels import Labeled
 from logit_core.models.multilabel import METHODS
-from logit_core.studies.multilabel import Judged, set_map
+from logit_core.studies.many.multilabel import Judged, set_map
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, decimals, percent, quoted
 from logit_ui.board import Board

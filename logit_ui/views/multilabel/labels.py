@@ -4,7 +4,7 @@ import math
 
 from logit_core.data.labels import Labeled
 from logit_core.models.multilabel import METHODS
-from logit_core.studies.multilabel import Judged, label_fields
+from logit_core.studies.many.multilabel import Judged, label_fields
 from logit_core.studies.reading import Reading
 from logit_core.wording import decimals, quoted
 from logit_ui.board import Board

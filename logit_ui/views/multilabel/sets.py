@@ -1,7 +1,7 @@
 """Which labels occur together, and how thinly the rows spread over the label sets."""
 
 from logit_core.data.labels import Labeled
-from logit_core.studies.multilabel import RARE, census
+from logit_core.studies.many.multilabel import RARE, census
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, number, percent
 from logit_ui.board import Board

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from logit_core.studies.contrasts import STEPS, loss_profiles
+from logit_core.studies.explaining.contrasts import STEPS, loss_profiles
 from logit_core.studies.reading import Reading
 from logit_core.wording import percent
 from logit_ui.board import Board

@@ -12,7 +12,7 @@ from logit_core.settings.model import Training
 from logit_core.settings.structured import MOST_RACERS, Racer
 from logit_core.settings.table import SETTINGS
 from logit_core.solvers.run import Status
-from logit_core.studies.race import Lane, boundaries, clock_stops, race, winner
+from logit_core.studies.explaining.race import Lane, boundaries, clock_stops, race, winner
 from logit_core.studies.reading import Reading
 from logit_core.studies.surface import start_at
 from logit_core.wording import counted, number

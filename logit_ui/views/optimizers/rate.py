@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from logit_core.optimizers import OPTIMIZERS
 from logit_core.solvers.run import Run, Status
-from logit_core.studies.race import RateStudy, rate_study
+from logit_core.studies.explaining.race import RateStudy, rate_study
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, number
 from logit_ui.board import Board

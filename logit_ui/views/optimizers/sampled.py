@@ -8,10 +8,10 @@ import numpy as np
 
 from logit_core.arrays import Ints
 from logit_core.data.split import Split
-from logit_core.studies.focus import affordable, against_rest
+from logit_core.studies.explaining.focus import affordable, against_rest
+from logit_core.studies.explaining.race import Lane
 from logit_core.studies.frames import Frames, frames_of
 from logit_core.studies.problem import Problem, prepare
-from logit_core.studies.race import Lane
 from logit_ui.cache import cached
 from logit_ui.lab import Lab
 from logit_ui.views.explaining import focus, focus_note

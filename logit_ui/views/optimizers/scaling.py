@@ -1,7 +1,7 @@
 """The same descent on raw and on standardized terms."""
 
 from logit_core.solvers.run import Status
-from logit_core.studies.contrasts import STEPS, Valley, valley
+from logit_core.studies.explaining.contrasts import STEPS, Valley, valley
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, number
 from logit_ui.board import Board

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from logit_core.studies.contrasts import LONG_STEPS, growth
+from logit_core.studies.explaining.contrasts import LONG_STEPS, growth
 from logit_core.studies.reading import Reading
 from logit_core.wording import number
 from logit_ui.board import Board

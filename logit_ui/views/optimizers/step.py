@@ -7,7 +7,7 @@ import streamlit as st
 
 from logit_core.arrays import Ints
 from logit_core.optimizers import OPTIMIZERS, SCHEDULES
-from logit_core.studies.microscope import Steps, examine
+from logit_core.studies.explaining.microscope import Steps, examine
 from logit_core.studies.reading import Reading
 from logit_core.studies.surface import parameter_names
 from logit_core.studies.sweeps import frame_budget, step_marks

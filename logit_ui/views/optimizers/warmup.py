@@ -7,7 +7,7 @@ import streamlit as st
 
 from logit_core.optimizers import OPTIMIZERS
 from logit_core.settings.explaining import WARMUP_REACH
-from logit_core.studies import warmup
+from logit_core.studies.explaining import warmup
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, number
 from logit_ui.board import Board

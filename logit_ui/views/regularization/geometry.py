@@ -4,7 +4,7 @@ import streamlit as st
 
 from logit_core.models.monomials import count_terms, monomials
 from logit_core.settings.table import SETTINGS
-from logit_core.studies.penalties import GEOMETRY_ALPHAS, Geometry, two_weights
+from logit_core.studies.choosing.penalties import GEOMETRY_ALPHAS, Geometry, two_weights
 from logit_core.studies.problem import check_size
 from logit_core.studies.reading import Reading
 from logit_core.wording import decimals, number, quoted

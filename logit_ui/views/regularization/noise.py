@@ -3,7 +3,7 @@
 import numpy as np
 
 from logit_core.settings.model import ALPHAS, Penalty
-from logit_core.studies.penalties import fit_with_noise
+from logit_core.studies.choosing.penalties import fit_with_noise
 from logit_core.studies.reading import Reading
 from logit_core.wording import decimals
 from logit_ui.board import Board

@@ -6,10 +6,10 @@ import numpy as np
 import streamlit as st
 
 from logit_core.settings.model import ALPHAS, Penalty
+from logit_core.studies.choosing.penalties import Fits, affordable_split, fit_candidates
+from logit_core.studies.choosing.verdicts import read_degrees, read_fit
 from logit_core.studies.effort import stops_of
-from logit_core.studies.penalties import Fits, affordable_split, fit_candidates
 from logit_core.studies.reading import Reading, attainable_loss
-from logit_core.studies.verdicts import read_degrees, read_fit
 from logit_core.wording import decimals, number, percent
 from logit_ui.board import Board
 from logit_ui.cache import cached

@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from logit_core.metrics import mean_of_defined
+from logit_core.studies.choosing.verdicts import metric_name, read_curve
 from logit_core.studies.curves import Curve, validation_curve
-from logit_core.studies.verdicts import metric_name, read_curve
 from logit_core.wording import decimals
 from logit_ui import state
 from logit_ui.board import Board
@@ -79,7 +79,7 @@ def adopt_button(best: Mapping[str, Any] | None) -> None:
         "Adopt the best",
         on_click=state.adopt,
         kwargs=dict(best or {}),
-        disabled=best is None,
+        disabled=best is None or bool(state.locked() & best.keys()),
         icon=":material/star:",
         width="stretch",
         help="No setting has a sound score." if best is None else "Makes these the settings of every page.",

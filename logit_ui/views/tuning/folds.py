@@ -1,10 +1,10 @@
 """One hold-out split against K folds."""
 
 from logit_core.settings.model import log_stops
+from logit_core.studies.choosing.schemes import fit_folds, reshuffled_choices
+from logit_core.studies.choosing.verdicts import metric_name, read_choices, read_folds
 from logit_core.studies.curves import Curve
 from logit_core.studies.effort import stops_of
-from logit_core.studies.schemes import fit_folds, reshuffled_choices
-from logit_core.studies.verdicts import metric_name, read_choices, read_folds
 from logit_core.wording import decimals
 from logit_ui.board import Board
 from logit_ui.cache import cached

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from logit_core.studies.choosing.searching.space import space_of, whole_landscape
+from logit_core.studies.choosing.verdicts import metric_name
 from logit_core.studies.curves import Curve, validation_curve
 from logit_core.studies.reading import Reading
-from logit_core.studies.searching.space import space_of, whole_landscape
-from logit_core.studies.verdicts import metric_name
 from logit_core.wording import decimals
 from logit_ui.board import Board
 from logit_ui.cache import cached

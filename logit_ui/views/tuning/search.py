@@ -5,12 +5,12 @@ import streamlit as st
 from logit_core.arrays import spread
 from logit_core.settings.choosing import SEARCHABLE
 from logit_core.settings.table import SETTINGS
+from logit_core.studies.choosing.searching.race import Race, run_searches
+from logit_core.studies.choosing.searching.space import space_of
+from logit_core.studies.choosing.searching.strategies import NEAR, SEARCHES
+from logit_core.studies.choosing.verdicts import metric_name
 from logit_core.studies.curves import fault_notes
 from logit_core.studies.reading import Reading
-from logit_core.studies.searching.race import Race, run_searches
-from logit_core.studies.searching.space import space_of
-from logit_core.studies.searching.strategies import NEAR, SEARCHES
-from logit_core.studies.verdicts import metric_name
 from logit_core.wording import counted, decimals, number
 from logit_ui import state
 from logit_ui.board import Board

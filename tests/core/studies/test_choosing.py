@@ -19,16 +19,16 @@ from logit_core.settings.choosing import Space as SpaceKind
 from logit_core.settings.data import SplitSettings
 from logit_core.settings.model import Form, Penalty, Training
 from logit_core.studies.candidates import Candidate, Fault
+from logit_core.studies.choosing.learning import learning_curves
+from logit_core.studies.choosing.penalties import fit_candidates, fit_with_noise, two_weights
+from logit_core.studies.choosing.quality import spoil
+from logit_core.studies.choosing.refits import refit
+from logit_core.studies.choosing.schemes import fit_folds, reshuffled_choices
+from logit_core.studies.choosing.searching import space as space_module
+from logit_core.studies.choosing.searching.race import run_searches
+from logit_core.studies.choosing.searching.space import Scorer, Space, space_of, whole_landscape
+from logit_core.studies.choosing.searching.strategies import SEARCHES, Ledger, expected_improvement
 from logit_core.studies.curves import Curve, folded_rows, validation_curve
-from logit_core.studies.learning import learning_curves
-from logit_core.studies.penalties import fit_candidates, fit_with_noise, two_weights
-from logit_core.studies.quality import spoil
-from logit_core.studies.refits import refit
-from logit_core.studies.schemes import fit_folds, reshuffled_choices
-from logit_core.studies.searching import space as space_module
-from logit_core.studies.searching.race import run_searches
-from logit_core.studies.searching.space import Scorer, Space, space_of, whole_landscape
-from logit_core.studies.searching.strategies import SEARCHES, Ledger, expected_improvement
 from logit_core.studies.validation import Judging
 from logit_core.studies.window import window_on
 from tests.reference import ByAlpha, pipeline

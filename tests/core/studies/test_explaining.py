@@ -18,15 +18,15 @@ from logit_core.settings.data import SplitSettings
 from logit_core.settings.model import EXACT, Form, Penalty, Training
 from logit_core.settings.structured import Racer
 from logit_core.settings.table import SETTINGS, parse_settings
-from logit_core.studies.contrasts import valley
-from logit_core.studies.focus import affordable
-from logit_core.studies.hand import by_hand
-from logit_core.studies.inference import coefficients, first_rows
-from logit_core.studies.likelihood import row_losses
-from logit_core.studies.microscope import examine
-from logit_core.studies.probe import EXAMPLE_THETA, probe, three_points, worked_rows
+from logit_core.studies.explaining.contrasts import valley
+from logit_core.studies.explaining.focus import affordable
+from logit_core.studies.explaining.hand import by_hand
+from logit_core.studies.explaining.inference import coefficients, first_rows
+from logit_core.studies.explaining.likelihood import row_losses
+from logit_core.studies.explaining.microscope import examine
+from logit_core.studies.explaining.probe import EXAMPLE_THETA, probe, three_points, worked_rows
+from logit_core.studies.explaining.race import race
 from logit_core.studies.problem import exact_optimum, prepare, run_training
-from logit_core.studies.race import race
 from logit_core.studies.window import window_on
 
 NONE = Penalty("none")

@@ -9,11 +9,11 @@ from logit_core.data.split import split_rows
 from logit_core.settings.data import DataSettings, SplitSettings
 from logit_core.settings.model import Form, Penalty
 from logit_core.studies.candidates import Candidate
+from logit_core.studies.choosing.learning import learning_curves
+from logit_core.studies.choosing.quality import KEPT_SHARES, REPEATS, WRONG_LABELS, spoil
+from logit_core.studies.choosing.refits import GRID, REFITS, refit, true_field
+from logit_core.studies.choosing.resampling import resample
 from logit_core.studies.curves import folded_rows
-from logit_core.studies.learning import learning_curves
-from logit_core.studies.quality import KEPT_SHARES, REPEATS, WRONG_LABELS, spoil
-from logit_core.studies.refits import GRID, REFITS, refit, true_field
-from logit_core.studies.resampling import resample
 from logit_core.studies.validation import Judging
 from logit_core.studies.window import grid_places, window_on
 from tests.reference import ByAlpha, pipeline

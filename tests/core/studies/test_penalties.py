@@ -10,7 +10,7 @@ from logit_core.data.split import split_rows
 from logit_core.settings.data import SplitSettings
 from logit_core.settings.model import Form, Penalty
 from logit_core.studies.candidates import Candidate
-from logit_core.studies.penalties import fit_candidates, fit_with_noise, penalty_balls, two_weights
+from logit_core.studies.choosing.penalties import fit_candidates, fit_with_noise, penalty_balls, two_weights
 from logit_core.studies.window import window_on
 from tests.reference import ByAlpha, pipeline
 

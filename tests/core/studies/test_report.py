@@ -19,9 +19,9 @@ from logit_core.data.generators import generate
 from logit_core.data.split import split_rows
 from logit_core.settings.data import SplitSettings
 from logit_core.settings.model import EXACT, Form, Penalty
+from logit_core.studies.explaining.report import calibration, criteria, disagreement, mistakes, report_on, suggestions
 from logit_core.studies.final import score_on_test
 from logit_core.studies.problem import exact_optimum, prepare
-from logit_core.studies.report import calibration, criteria, disagreement, mistakes, report_on, suggestions
 from logit_core.studies.sweeps import THRESHOLDS, Model
 from tests.reference import ByAlpha, pipeline
 

@@ -9,12 +9,12 @@ from logit_core.metrics import METRICS, mean_of_defined
 from logit_core.settings.model import EXACT
 from logit_core.solvers.run import Run, Status
 from logit_core.studies.candidates import Fault
+from logit_core.studies.choosing.learning import Learning
+from logit_core.studies.choosing.penalties import Fits
+from logit_core.studies.choosing.refits import Refits
+from logit_core.studies.choosing.schemes import Choices
 from logit_core.studies.curves import Curve
-from logit_core.studies.learning import Learning
-from logit_core.studies.penalties import Fits
 from logit_core.studies.reading import Reading, read
-from logit_core.studies.refits import Refits
-from logit_core.studies.schemes import Choices
 from logit_core.wording import counted, decimals, number, percent
 
 SMALL_GAP = {-1: 0.05, 1: 0.03}  # between training and held-out scores: of a loss, and of a share
@@ -67,7 +67,9 @@ def read_curve(curve: Curve, index: int) -> Reading:
         verdict = "Diverged" if curve.fault[index] == Fault.DIVERGED else "Separable"
         return Reading(verdict, f"At {here} a fold has no sound fit, so it cannot win. {text}", "bad")
     if curve.merit[index] >= curve.merit[best] - curve.error[best]:
-        return Reading("The best" if index == best else "As good as the best", text, "good")
+        return Reading(
+            "The best" if index == best else "Within one standard error", text, "good" if index == best else "neutral"
+        )
     assert curve.training is not None
     training = METRICS[curve.scoring].sign * mean_of_defined(curve.training)
     simpler = index > best if curve.setting == "alpha" else index < best
@@ -95,8 +97,8 @@ def read_choices(choices: Choices, setting: str, folds: int) -> Reading:
     )
     hold_out, k_fold = choices.agreement.tolist()
     text = (
-        f"A hold-out split picks {single}, and its favorite {percent(hold_out, 0)} of the time; "
-        f"{folds} folds pick {many}, and their favorite {percent(k_fold, 0)} of the time."
+        f"Hold-out splits pick {single}, and {percent(hold_out, 0)} of them agree. "
+        f"With {folds} folds it is {many}, and {percent(k_fold, 0)} agree."
     )
     verdict = "Folds are steadier" if k_fold > hold_out else "Folds are no steadier here"
     return Reading(verdict, text, "good" if k_fold > hold_out else "neutral")

@@ -14,8 +14,8 @@ from logit_core.progress import each
 from logit_core.settings.model import Penalty, Training
 from logit_core.solvers.descent import descend
 from logit_core.solvers.run import Status
+from logit_core.studies.explaining.race import Lane, hessian_at, lane_of, smoothness_of
 from logit_core.studies.problem import Problem, exact_optimum
-from logit_core.studies.race import Lane, hessian_at, lane_of, smoothness_of
 from logit_core.studies.surface import Plane, Surface, values_over
 from logit_core.studies.sweeps import step_marks
 

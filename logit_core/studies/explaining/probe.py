@@ -12,7 +12,7 @@ from logit_core.data.dataset import Dataset
 from logit_core.data.split import Split
 from logit_core.losses import SIGMOID_LOSS
 from logit_core.settings.model import Form
-from logit_core.studies.focus import log_odds_at
+from logit_core.studies.explaining.focus import log_odds_at
 from logit_core.studies.problem import Problem, prepare
 from logit_core.studies.window import Grid, Span, Window, grid_places, rows_at, window_on
 

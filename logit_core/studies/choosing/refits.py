@@ -18,9 +18,9 @@ from logit_core.data.split import Split
 from logit_core.settings.data import DataSettings
 from logit_core.settings.model import Form
 from logit_core.studies.candidates import Candidate, form_for
+from logit_core.studies.choosing.resampling import resample
 from logit_core.studies.effort import affordable_rows
 from logit_core.studies.problem import check_size
-from logit_core.studies.resampling import resample
 from logit_core.studies.validation import FoldFit, over_folds
 from logit_core.studies.window import Grid, Polynomials, Window, class_field, grid_places, rows_at
 

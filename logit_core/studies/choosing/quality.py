@@ -13,10 +13,10 @@ from logit_core.progress import each
 from logit_core.settings.data import DataSettings
 from logit_core.settings.model import Form
 from logit_core.studies.candidates import Candidate
+from logit_core.studies.choosing.penalties import noise_columns
+from logit_core.studies.choosing.resampling import resample
 from logit_core.studies.effort import affordable_rows
-from logit_core.studies.penalties import noise_columns
 from logit_core.studies.problem import check_size
-from logit_core.studies.resampling import resample
 from logit_core.studies.validation import FoldedRows, FoldFit, over_folds
 from logit_core.studies.window import Grid, Polynomials, Window, class_field
 

@@ -13,9 +13,9 @@ from logit_core.metrics import METRICS
 from logit_core.progress import each
 from logit_core.settings.model import Form
 from logit_core.studies.candidates import Fault
+from logit_core.studies.choosing.searching.space import Landscape, Point, Space, scorer_for
+from logit_core.studies.choosing.searching.strategies import SEARCHES, Belief, Ledger, Trial
 from logit_core.studies.effort import row_work
-from logit_core.studies.searching.space import Landscape, Point, Space, scorer_for
-from logit_core.studies.searching.strategies import SEARCHES, Belief, Ledger, Trial
 from logit_core.studies.validation import Judging
 from logit_core.wording import counted
 

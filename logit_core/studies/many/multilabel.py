@@ -13,8 +13,8 @@ from logit_core.metrics import mean_of_defined, ratio
 from logit_core.models.monomials import count_terms
 from logit_core.models.multilabel import MAX_LABEL_SETS, Leads, PerLabel, Powerset, fit_labels, predicted
 from logit_core.settings.model import Form, Penalty, Training
-from logit_core.studies.areas import as_grid, coverage, middles
-from logit_core.studies.multiclass import FEWEST_COMPARED_ROWS, MOST_JUDGED_ROWS, first_rows
+from logit_core.studies.many.areas import as_grid, coverage, middles
+from logit_core.studies.many.multiclass import FEWEST_COMPARED_ROWS, MOST_JUDGED_ROWS, first_rows
 from logit_core.studies.window import Grid, Window, grid_places, rows_at
 
 FITTED_CELLS = 200_000  # training rows × scores, over the three methods

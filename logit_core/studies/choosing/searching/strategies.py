@@ -11,8 +11,8 @@ from scipy.special import ndtr
 from logit_core.arrays import Floats
 from logit_core.metrics import mean_of_defined
 from logit_core.progress import each
+from logit_core.studies.choosing.searching.space import Point, Scorer
 from logit_core.studies.curves import merit_of
-from logit_core.studies.searching.space import Point, Scorer
 
 HALVING = 3  # each round keeps a third of the points
 RANDOM_STARTS = 4  # of the Bayesian search

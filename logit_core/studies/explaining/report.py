@@ -12,7 +12,7 @@ from logit_core.arrays import Floats, Ints, spread
 from logit_core.coding import coding_for
 from logit_core.metrics import Scored, ratio
 from logit_core.solvers.run import Run
-from logit_core.studies.inference import Z_95
+from logit_core.studies.explaining.inference import Z_95
 from logit_core.studies.problem import Problem
 
 HISTOGRAM_BINS = 25

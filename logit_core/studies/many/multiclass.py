@@ -9,8 +9,8 @@ from logit_core.coding import STRATEGIES, Coding, OneVsOne
 from logit_core.data.split import Split
 from logit_core.metrics import Scored, accuracy, f1, log_loss, ratio
 from logit_core.solvers.run import Run
-from logit_core.studies.areas import as_grid, coverage, grid_size, middles
-from logit_core.studies.probe import nearest_row
+from logit_core.studies.explaining.probe import nearest_row
+from logit_core.studies.many.areas import as_grid, coverage, grid_size, middles
 from logit_core.studies.problem import Problem
 from logit_core.studies.window import Grid, Polynomials, Window, grid_places, polynomials, scores_at
 

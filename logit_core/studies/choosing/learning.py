@@ -10,10 +10,10 @@ from logit_core.progress import each
 from logit_core.settings.data import DataSettings
 from logit_core.settings.model import Form, log_stops
 from logit_core.studies.candidates import Candidate, form_for
+from logit_core.studies.choosing.resampling import SCORED_ROWS, fresh_draws
 from logit_core.studies.curves import Curve, folded_rows
 from logit_core.studies.effort import affordable_rows
 from logit_core.studies.problem import check_size
-from logit_core.studies.resampling import SCORED_ROWS, fresh_draws
 from logit_core.studies.validation import FoldScores, Judging, fold_scores
 
 DRAWS, MOST_DRAWN = 10, 1_000

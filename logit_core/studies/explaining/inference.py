@@ -37,13 +37,15 @@ class Coefficients:
         weights = self.in_user_units[score]
         columns = {"term": self.names, "standardized": self.standardized[score], "in your units": weights}
         with np.errstate(over="ignore", invalid="ignore", divide="ignore"):  # an odds ratio may be infinite
-            columns["odds ratio"] = np.exp(weights)
+            # The intercept is no ratio: it gives the odds where every term is zero.
+            ratio = np.where(np.arange(len(weights)) > 0, 1, np.nan)
+            columns["odds ratio"] = ratio * np.exp(weights)
             if self.errors is not None:
                 errors = self.errors[score]
                 low, high = weights - Z_95 * errors, weights + Z_95 * errors
                 columns |= {"std. error": errors, "95% from": low, "95% to": high}
                 columns["p-value"] = 2 * ndtr(-np.abs(weights / errors))
-                columns |= {"odds ratio from": np.exp(low), "odds ratio to": np.exp(high)}
+                columns |= {"odds ratio from": ratio * np.exp(low), "odds ratio to": ratio * np.exp(high)}
         return pd.DataFrame(columns)
 
 

@@ -1,0 +1,1 @@
+"""Many models compared: penalties, settings, searches and resamples."""

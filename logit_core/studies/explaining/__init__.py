@@ -1,0 +1,1 @@
+"""One model taken apart: its scores, its training and its errors."""
