@@ -1,12 +1,12 @@
 """Speed as a user sees it, in Chromium, beside the plain baseline app."""
 
-import statistics
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 
 import psutil
 from playwright.sync_api import Browser, Page, ViewportSize
@@ -64,21 +64,21 @@ def baseline() -> Iterator[Server]:
         yield server
 
 
-def change_time(page: Page, url: str, picture: str, done: str = "true", seeds: range = range(100, 103)) -> float:
-    """The median seconds from a sidebar change to its picture. Each seed and degree is new to the server."""
+def change_times(page: Page, url: str, seed: int, picture: str, done: str = "true") -> list[float]:
+    """Seconds from each of six sidebar changes to its picture. The seed makes them new to the server."""
+    page.goto(f"{url}{'&' if '?' in url else '?'}seed={seed}")
+    page.wait_for_function(f"() => {picture} && {picture} !== '0'")
+    page.wait_for_timeout(2000)
     times = []
-    for seed in seeds:
-        page.goto(f"{url}{'&' if '?' in url else '?'}seed={seed}")
-        page.wait_for_function(f"() => {picture} && {picture} !== '0'")
-        page.wait_for_timeout(1500)
-        for label in ("Polynomial degree", "Noise") * 3:
-            page.get_by_role("slider", name=label).focus()
-            page.evaluate(_WATCH.replace("PICTURE", picture).replace("DONE", done))
-            page.keyboard.press("ArrowRight")
-            times.append(page.evaluate("window.took") / 1000)
-            page.wait_for_selector("[data-test-script-state=notRunning]")
-            page.wait_for_timeout(600)
-    return statistics.median(times)
+    for label in ("Polynomial degree", "Noise") * 3:
+        page.get_by_role("slider", name=label).focus()
+        page.evaluate(_WATCH.replace("PICTURE", picture).replace("DONE", done))
+        page.wait_for_timeout(250)
+        page.keyboard.press("ArrowRight")
+        times.append(page.evaluate("window.took") / 1000)
+        page.wait_for_selector("[data-test-script-state=notRunning]")
+        page.wait_for_timeout(400)
+    return times
 
 
 def scrub_rate(page: Page, url: str) -> float:
@@ -108,14 +108,14 @@ def first_chart(browser: Browser, plain: bool) -> float:
 def rows() -> Iterator[Row]:
     with chromium() as browser:
         page = browser.new_page(viewport=SCREEN)
-        with baseline() as server:
-            plain = change_time(page, server.url, PLAIN_PICTURE)
-        with serving() as server:
-            yield faster(
-                "Sidebar change → painted boundary", change_time(page, server.url, OUR_PICTURE), "plain app", plain, 3
-            )
+        with baseline() as plain_server, serving() as server:
+            plain, painted = [], []
+            for seed in range(100, 104):  # in turns, since the machine's speed drifts
+                plain += change_times(page, plain_server.url, seed, PLAIN_PICTURE)
+                painted += change_times(page, server.url, seed, OUR_PICTURE)
+            yield faster("Sidebar change → painted boundary", median(painted), "plain app", median(plain), 3)
             memory = psutil.Process(server.pid).memory_info().rss / 2**20
             yield Row("Server memory after that", "", "", memory, 400, " MB", at_most=True)
         page.close()
-        ours, theirs = (min(first_chart(browser, plain) for _ in range(3)) for plain in (False, True))
+        ours, theirs = (min(first_chart(browser, plain) for _ in range(2)) for plain in (False, True))
         yield faster("Cold start → first chart", ours, "plain app", theirs, 1)

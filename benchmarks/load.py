@@ -24,9 +24,9 @@ from logit_core.settings.model import ALPHAS
 from logit_ui.paths import PAGES
 
 PAUSE = 3.0
-SECONDS = 20
+SECONDS = 15
 P95 = 0.5
-CLASS_SIZES = (2, 5, 10, 15, 20, 30, 45, 60, 90)
+CLASS_SIZES = (3, 6, 10, 15, 20, 30, 45, 60, 90)
 SOAK_RUNS = 5_000
 LONGEST_RUN = 120
 
@@ -122,7 +122,7 @@ def lesson(
 
 
 def most_users(server: Server, visits: Callable[[int], Visit]) -> int:
-    lesson(server, visits, 2, runs=60)  # loads the code
+    lesson(server, visits, 2, runs=40)  # loads the code
     held = 0
     for users in CLASS_SIZES:
         tally = lesson(server, visits, users)

@@ -42,9 +42,7 @@ def upload_cost(browser: Browser, rows: int) -> tuple[float, float]:
                 started = time.perf_counter()
                 page.locator(".stMain input[type=file]").set_input_files(path)
                 page.wait_for_function("() => location.search.includes('table_id')")
-                page.get_by_test_id("stTopNavLink").filter(has_text="Playground", visible=True).first.dispatch_event(
-                    "click"
-                )
+                page.locator(".lab-nav a").first.dispatch_event("click")
                 page.wait_for_function(f"() => document.querySelector('[data-board=playground]') && {OUR_PICTURE} > 0")
                 took = time.perf_counter() - started
                 settle(page)

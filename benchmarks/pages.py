@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Iterator
+from statistics import median
 
 from benchmarks import choosing, explaining, many
-from benchmarks.browser import ALL_CURRENT, ANY_PICTURE, PLAIN_PICTURE, SCREEN, baseline, change_time, scrub_rate
+from benchmarks.browser import ALL_CURRENT, ANY_PICTURE, PLAIN_PICTURE, SCREEN, baseline, change_times, scrub_rate
 from benchmarks.harness import MemoryWatch, chromium, serving, settle
 from benchmarks.report import Row, duration, faster
 from logit_ui.paths import PAGES
@@ -39,14 +40,15 @@ def scrub_rows() -> Iterator[Row]:
 
 
 def settle_rows() -> Iterator[Row]:
-    with chromium() as browser:
+    plain, settled = [], {}
+    with chromium() as browser, baseline() as plain_server, serving() as server:
         page = browser.new_page(viewport=SCREEN)
-        with baseline() as server:
-            plain = change_time(page, server.url, PLAIN_PICTURE)
-        with serving() as server:
-            for name, path in DEFAULT_VIEWS.items():
-                took = change_time(page, server.url + path, ANY_PICTURE, ALL_CURRENT, range(200, 201))
-                yield faster(f"Sidebar change → {PAGES[name]} settled", took, "plain app", plain, 1)
+        for turn, (name, path) in enumerate(DEFAULT_VIEWS.items()):
+            if turn % 3 == 0:
+                plain += change_times(page, plain_server.url, turn, PLAIN_PICTURE)
+            settled[name] = median(change_times(page, server.url + path, turn, ANY_PICTURE, ALL_CURRENT))
+    for name, took in settled.items():
+        yield faster(f"Sidebar change → {PAGES[name]} settled", took, "plain app", median(plain), 1)
 
 
 def growth_rows() -> Iterator[Row]:

@@ -19,7 +19,7 @@ class Row:
     def line(self) -> str:
         met = self.figure <= self.target if self.at_most else self.figure >= self.target
         target = f"{'≤' if self.at_most else '≥'} {self.target:g}{self.unit}"
-        cells = self.work, self.ours, self.other, f"{self.figure:.1f}{self.unit}", target, "met" if met else "missed"
+        cells = self.work, self.ours, self.other, f"{self.figure:.3g}{self.unit}", target, "met" if met else "missed"
         return f"| {' | '.join(cells)} |"
 
 

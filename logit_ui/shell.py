@@ -14,11 +14,12 @@ from logit_core.errors import InputError
 from logit_core.limits import MAX_CELLS, MAX_TERMS
 from logit_core.settings.table import Settings
 from logit_core.studies.problem import highest_degree
-from logit_ui import chrome, sidebar, state, toolbar
+from logit_ui import chrome, navigation, sidebar, state
 from logit_ui.classroom import assignment, lesson_bar
 from logit_ui.lab import Lab
 from logit_ui.messages import aside, notice
 from logit_ui.paths import PACKAGE, PAGES, page_file
+from logit_ui.sharing.link import address_of
 from logit_ui.waiting import progress_bar
 
 # The matrices are small and the users many: BLAS threads would only fight each other.
@@ -35,15 +36,15 @@ def run() -> None:
         name: st.Page(page_file(name), title=title, url_path=name, default=name == "playground")
         for name, title in PAGES.items()
     }
-    current = st.navigation(list(pages.values()), position="top")
+    current = st.navigation(list(pages.values()), position="hidden")
     name = st.session_state["page"] = current.url_path or "playground"
     notices = state.read_address()
     if (wanted := st.session_state.pop("next_page", name)) != name and wanted in pages:
-        st.switch_page(pages[wanted])
+        st.switch_page(pages[wanted], query_params=address_of(state.settings()))
     lab = Lab(state.settings())
     look = name, lab.settings.lecture.presenter
     arriving = st.session_state.get("look") != look
-    tools, above = st.container(key="tools", horizontal=True), st.container(key="notices")
+    top = st.container(key="top")
 
     def draw_chrome() -> None:
         if arriving:
@@ -57,15 +58,14 @@ def run() -> None:
         st.logo(str(PACKAGE / "logo.svg"), icon_image=str(PACKAGE / "icon.svg"))
         state.write_address()
         sidebar.draw(lab)
-        with tools:
-            toolbar.draw()
-        with above:
+        with top:
+            navigation.draw()
             _guidance(lab, notices)
         st.session_state["look"] = look
 
     token = _lab.set(lab)
     try:
-        with progress_bar(), chrome.held_back(draw_chrome):
+        with progress_bar(top), chrome.held_back(draw_chrome):
             if arriving or lab.settings.lecture.lesson:
                 chrome.release()
             current.run()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from logit_core.progress import watched
 from logit_ui import chrome, turns
@@ -15,12 +16,12 @@ REDRAW_EVERY = 0.15
 
 
 @contextmanager
-def progress_bar() -> Iterator[None]:
-    slot = st.container(key="progress").empty()
+def progress_bar(place: DeltaGenerator) -> Iterator[None]:
+    slot: DeltaGenerator | None = None
     started = checked = drawn = time.monotonic()
 
     def watch(share_done: float) -> None:
-        nonlocal checked, drawn
+        nonlocal checked, drawn, slot
         now = time.monotonic()
         if now - checked < CHECK_EVERY:
             return
@@ -31,11 +32,12 @@ def progress_bar() -> Iterator[None]:
         if now - started > PATIENCE and now - drawn > REDRAW_EVERY:
             drawn = now
             chrome.release()
+            slot = slot or place.container(key="progress").empty()
             slot.progress(min(1.0, share_done), "Computing. Change any control to stop.")
 
     try:
         with watched(watch):
             yield
     finally:
-        if drawn != started:
+        if slot:
             slot.empty()

@@ -71,6 +71,8 @@ def boards(app, frame=None):
     """By name, each board's panels, stats, reading and scrub: at the scrubber's position, or at `frame`."""
     found = {}
     for element in app.get("bidi_component"):
+        if element.proto.component_name != "board":
+            continue
         part = decode(json.loads(json.loads(element.proto.json)["part"]))
         board = found.setdefault(part["board"]["name"], {"panels": {}, "stats": [], "reading": None, "scrub": None})
         board["panels"] |= part["panels"]

@@ -8,6 +8,16 @@ from logit_ui import state
 from logit_ui.classroom.lessons import Lesson, all_lessons
 from logit_ui.messages import notice
 
+_TIGHT_TABLES = ".lab-board .lab-table :is(th, td) { padding-block: 0; }"  # the bar takes its height from the panels
+# The page's own sentence would give the answer away.
+_HIDDEN_READING = """
+.lab-board p.lab-reading[data-tone] { --tone: #75808f; position: relative; }
+.lab-reading > * { visibility: hidden; }
+.lab-reading::before {
+  content: "Predict first. The app's reading of these charts then appears here.";
+  position: absolute; inset: 0 12px; align-content: center;
+}"""
+
 
 def open_step(lesson: Lesson, number: int) -> None:
     step = lesson.steps[number - 1]
@@ -40,6 +50,7 @@ def draw() -> None:
             f"<strong>{escape(heading)}</strong> {escape(text)}</p>"
         )
 
+    st.html(f"<style>{_TIGHT_TABLES}{_HIDDEN_READING * (guess is None)}</style>")
     with st.container(key="lesson-bar", horizontal=True, vertical_alignment="center"):
         if guess is None:
             say("Predict.", step.predict)

@@ -91,6 +91,7 @@ export class Panel {
     this.root.classList.toggle("lab-tabular", spec.marks[0]?.kind === "Table");
     this.root.classList.toggle("lab-paints", Boolean(spec.on_stroke || spec.on_drag));
     this.root.classList.toggle("lab-clicks", Boolean(spec.on_click));
+    this.root.classList.toggle("lab-crowded", spec.pickers.length > 2);
     this.root.classList.toggle("lab-empty", Boolean(spec.message));
     setText(this.message, spec.message);
     showPickers(this.pickers, spec.pickers, this.emit);

@@ -73,7 +73,7 @@ def drawn(page, panel):
 
 def go_to(page, title):
     """Change page by the navigation bar."""
-    page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True).first.click()
+    page.get_by_role("navigation").get_by_role("link", name=title).click()
     expect(page).to_have_title(f"{title} · Logit Lab")
     settle(page)
 

@@ -62,7 +62,12 @@ def draw(lab: Lab) -> Maths:
     with numbers:
         formats = {name: st.column_config.NumberColumn(format="%.4g") for name in table.columns[1:]}
         st.dataframe(
-            table, hide_index=True, column_config=formats, height=min(HEIGHT, 38 + 30 * len(table)), row_height=30
+            table,
+            hide_index=True,
+            placeholder="",
+            column_config=formats,
+            height=min(HEIGHT, 38 + 30 * len(table)),
+            row_height=30,
         )
         with toolbar():
             download_csv("Download", lambda: table, "coefficients.csv")

@@ -1,0 +1,33 @@
+// The row of pages, and the buttons beside the page's question. Streamlit inlines this file.
+
+/**
+ * @typedef {{pages: [string, string][], current: string, tools: [string, string][]}} Navigation
+ * @param {Omit<import("./types").Component, "data"> & {data: Navigation}} component
+ */
+export default function ({ data, parentElement, setTriggerValue }) {
+  if (!parentElement.querySelector("nav")) {
+    parentElement.insertAdjacentHTML("beforeend", '<nav class="lab-nav" aria-label="Pages"></nav><div class="lab-actions"></div>');
+  }
+  const [nav, actions] = parentElement.querySelectorAll(".lab-nav, .lab-actions");
+
+  data.pages.forEach(([name, title], index) => {
+    const link = /** @type {HTMLAnchorElement} */ (nav.children[index] ?? nav.appendChild(document.createElement("a")));
+    const path = name === "playground" ? "./" : name;
+    if (link.textContent !== title) Object.assign(link, { textContent: title, href: path });
+    const current = name === data.current ? "page" : null;
+    if (link.ariaCurrent !== current && (link.ariaCurrent = current)) link.scrollIntoView({ block: "nearest", inline: "center" });
+    // A new tab starts a new session, which needs the settings from the address.
+    link.onpointerdown = () => (link.href = path + location.search);
+    link.onclick = (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      setTriggerValue("page", name);
+    };
+  });
+
+  data.tools.forEach(([name, label], index) => {
+    const button = /** @type {HTMLElement} */ (actions.children[index] ?? actions.appendChild(document.createElement("button")));
+    if (button.textContent !== label) button.textContent = label;
+    button.onclick = () => setTriggerValue("tool", name);
+  });
+}

@@ -1,0 +1,37 @@
+"""The row of pages, with Share, Export and Present.
+
+It is one small component, because the browser redraws Streamlit's own bar and buttons at every
+change, ahead of the chart.
+"""
+
+import streamlit as st
+
+from logit_ui import state
+from logit_ui.export.dialog import export_dialog
+from logit_ui.paths import PACKAGE, PAGES
+from logit_ui.sharing.dialog import share_dialog
+
+_SCRIPT = (PACKAGE / "live" / "navigation.js").read_text(encoding="utf-8")
+_DIALOGS = {"share": share_dialog, "export": export_dialog}
+
+
+def _on_page() -> None:
+    state.go_to(str(st.session_state["navigation"].get("page")))
+
+
+def _on_tool() -> None:
+    if st.session_state["navigation"].get("tool") == "present":
+        state.adopt(presenter=not state.settings().lecture.presenter)
+
+
+def draw() -> None:
+    present = "Stop presenting" if state.settings().lecture.presenter else "Present"
+    tools = [("share", "Share"), ("export", "Export"), ("present", present)]
+    pressed = st.components.v2.component("navigation", js=_SCRIPT, isolate_styles=False)(
+        key="navigation",
+        data={"pages": list(PAGES.items()), "current": state.page(), "tools": tools},
+        on_page_change=_on_page,
+        on_tool_change=_on_tool,
+    )
+    if dialog := _DIALOGS.get(str(pressed.get("tool"))):
+        dialog()
