@@ -7,7 +7,7 @@ run: .venv/.runs
 	$(BIN)/python -m logit_ui.launch $(ARGS)
 
 test: .venv/.tests
-	$(BIN)/python -m pytest -n 2 $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/.tests node_modules/.package-lock.json
 	$(BIN)/ruff check .

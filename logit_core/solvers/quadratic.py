@@ -6,6 +6,7 @@ from logit_core.arrays import Bools, Floats
 from logit_core.objective import diagonal
 
 FARTHER = np.append(0, 0.5 ** np.arange(12))
+FEW_WEIGHTS = 50
 ENTRY_SHARE = 0.5  # of the largest excess
 
 
@@ -27,10 +28,7 @@ def _active_set_minimum(hessian: Floats, gradient: Floats, theta: Floats, l1: Fl
     signs = np.sign(np.where(theta == 0, -gradient * _entering(gradient, l1, theta != 0), theta)) * ~always_free
     for _ in range(20 + 4 * theta.shape[1]):
         free = always_free | (signs != 0)
-        # A huge curvature holds the other weights still, at less cost than cutting them out.
-        system = hessian.copy()
-        diagonal(system)[~free] = 1e150
-        move = _solve(system, -(gradient + l1 * signs)) * free
+        move = _solve_for(free, hessian, -(gradient + l1 * signs))
 
         crosses = (theta + move) * signs < 0
         if blocks := crosses.any():
@@ -69,6 +67,19 @@ def _entering(gradient: Floats, l1: Floats, inside: Bools) -> Bools:
     """The zero weights whose slope beats the penalty most. Let in all at once, most would leave again."""
     excess = (np.abs(gradient) - l1 * (1 + 1e-9)) * ~inside
     return excess > np.maximum(0, ENTRY_SHARE * excess.max(axis=1, keepdims=True))
+
+
+def _solve_for(free: Bools, matrices: Floats, vectors: Floats) -> Floats:
+    """The solution in the free entries, with the others held at zero."""
+    if free.shape[1] < FEW_WEIGHTS:
+        # A huge curvature holds them still, at less cost than cutting them out.
+        system = matrices.copy()
+        diagonal(system)[~free] = 1e60
+        return _solve(system, vectors) * free
+    solution = np.zeros_like(vectors)
+    for run, entries in enumerate(map(np.flatnonzero, free)):
+        solution[run, entries] = _solve(matrices[run][entries][:, entries], vectors[run, entries])
+    return solution
 
 
 def _solve(matrices: Floats, vectors: Floats) -> Floats:

@@ -13,11 +13,16 @@ PATHS = [*DEFAULT_VIEWS.values(), "/lessons", "/data?data_view=examples", "/?les
 OURS = "[class^=lab-], [class^=lab-] *, .st-key-gallery img"
 
 
-@pytest.mark.parametrize(("path", "scheme"), [*((path, "light") for path in PATHS), (PATHS[-1], "dark")])
-def test_our_markup_has_no_violations_and_every_chart_has_a_summary(new_page, path, scheme):
+@pytest.mark.parametrize(("paths", "scheme"), [(PATHS, "light"), (PATHS[-1:], "dark")], ids=["light", "dark"])
+def test_our_markup_has_no_violations_and_every_chart_has_a_summary(new_page, paths, scheme):
     if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is not installed: run `npm ci`.")
     page = new_page(color_scheme=scheme)
+    for path in paths:
+        assert_accessible(page, path)
+
+
+def assert_accessible(page, path):
     page.goto(path)
     settle(page)
     page.add_script_tag(path=AXE)
@@ -27,10 +32,10 @@ def test_our_markup_has_no_violations_and_every_chart_has_a_summary(new_page, pa
                 .map(node => `${id}: ${node.html}`))""",
         OURS,
     )
-    assert violations == []
+    assert violations == [], path
     bare = page.locator(".lab-panel:not(.lab-tabular)").evaluate_all(
         """panels => panels
             .filter(panel => panel.querySelector('[role=img]').ariaLabel === panel.querySelector('h2').textContent)
             .map(panel => panel.dataset.testid)"""
     )
-    assert bare == []
+    assert bare == [], path

@@ -24,7 +24,7 @@ VIEWS = {
     "model": {"model_view": "point", "point": "0.5,1"},
     "optimizers": {"optimizers_view": "step", "optimizer": "sgd", "microscope_step": 7},
     "evaluation": {"evaluation_view": "compare", "pinned": "degree:1"},
-    "tuning": {"tuning_view": "search", "search_budget": 50, "search_seed": 3},
+    "tuning": {"tuning_view": "search", "search_budget": 50, "search_seed": 3, "max_degree": 4},
     "multilabel": {"dataset": "regions"},
     "lessons": {"task": "Find the best α.", "goal": "cv_accuracy:min:0.7"},
 }

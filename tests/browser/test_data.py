@@ -94,6 +94,10 @@ def test_names_that_look_like_markup_are_shown_as_typed(page):
         expect(page.get_by_test_id("stPopoverBody").get_by_text(name, exact=True)).to_be_attached()
     page.keyboard.press("Escape")
     boundary = page.get_by_test_id("boundary")
+    boundary.get_by_label("Across").select_option(MARKUP[0])
+    await_setting(page, "x_axis")
+    boundary.get_by_label("Up", exact=True).select_option(MARKUP[1])
+    await_setting(page, "y_axis")
     assert boundary.locator(".xtitle, .ytitle").all_text_contents() == MARKUP[:2]
     expect(boundary.locator(".lab-legend")).to_contain_text("<i>yes</i>")
     expect(page.get_by_test_id("reading")).to_contain_text("“<i>yes</i>”")

@@ -58,6 +58,7 @@ def test_the_coefficient_table_equals_statsmodels(form):
     theirs, table = sm.Logit(Y, terms).fit(disp=0), weights_of(SPLIT, form).table(0)
     ours = table[["in your units", "std. error", "95% from", "95% to", "p-value", "odds ratio"]]
     expected = np.column_stack([theirs.params, theirs.bse, theirs.conf_int(), theirs.pvalues, np.exp(theirs.params)])
+    expected[0, -1] = np.nan  # the intercept has no odds ratio
     assert_allclose(ours, expected, rtol=1e-4)
     assert_allclose(first_rows(prepare(SPLIT, form)), terms[np.argsort(SPLIT.train)[:5], 1:])
 
