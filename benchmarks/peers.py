@@ -20,6 +20,7 @@ from benchmarks.report import best_time
 from logit_core.arrays import Floats, Ints
 from logit_core.data.split import Fold
 
+LONGEST_RUN = 15
 LONGEST_FOLD = 1.0  # seconds; a solver that needs more is far from the fastest, and is not run on every fold
 
 
@@ -104,7 +105,10 @@ def glmnet(task: Task) -> Outcome | None:
         for name, values in {"X": task.terms, "y": task.y, "folds": fold_of, "alphas": task.alphas}.items():
             np.savetxt(Path(folder, f"{name}.csv"), values, delimiter=",")
         command = ["Rscript", str(Path(__file__).with_name("glmnet.R")), folder, str(task.l1_share)]
-        seconds = float(subprocess.run(command, capture_output=True, check=True, text=True).stdout)
+        try:
+            seconds = float(subprocess.run(command, capture_output=True, check=True, timeout=LONGEST_RUN).stdout)
+        except subprocess.TimeoutExpired:
+            return Outcome("glmnet, stopped at", LONGEST_RUN, np.zeros(0), np.zeros(0))
         paths = np.fromfile(Path(folder, "paths.bin")).reshape(
             len(task.folds), len(task.alphas), -1, task.terms.shape[1] + 1
         )

@@ -102,10 +102,11 @@ def path_rows(case: Case, penalty: str) -> Iterator[Row]:
     default = ours(LogitClassifier().tol)
     for outcome, target, more in [(ran[0], case.over_sklearn, []), (fastest, case.over_fastest, others)]:
         if target:
-            residual = _peer_residual(task, outcome)
-            tol = _matching(residual)
+            # A peer that was cut short has no accuracy to match, so ours stays at its default.
+            residual = _peer_residual(task, outcome) if outcome.paths.size else 0
+            tol = _matching(residual) if residual else LogitClassifier().tol
             our_note = f", KKT {_our_residual(case, task, tol):.0e}; {duration(default)} at 1e-08"
-            their_note = "; ".join([f", KKT {residual:.0e}", *more])
+            their_note = "; ".join([f", KKT {residual:.0e}" * bool(residual), *more])
             yield faster(
                 f"CV path, {case.name}, {penalty.upper()}",
                 ours(tol),

@@ -20,7 +20,7 @@ from logit_ui.charts.wire import to_json
 from logit_ui.paths import PACKAGE
 
 # Seconds. While more messages keep coming, the browser puts off drawing the first.
-HEAD_START = 0.05
+HEAD_START = 0.06
 
 _LOADER = (PACKAGE / "live" / "loader.js").read_text(encoding="utf-8")
 

@@ -1,6 +1,7 @@
 """What surrounds every page: navigation, settings, the sidebar, lessons, progress and errors."""
 
 import gc
+import sys
 from contextlib import suppress
 from contextvars import ContextVar
 from html import escape
@@ -26,6 +27,8 @@ from logit_ui.waiting import progress_bar
 threadpool_limits(1)
 # The libraries' objects live for ever, and looking through them would stall a run now and then.
 gc.freeze()
+# While a page computes, the thread that sends its messages should not wait Python's usual 5 ms for each.
+sys.setswitchinterval(0.001)
 
 _STYLE, _PRESENTER_STYLE = ((PACKAGE / name).read_text(encoding="utf-8") for name in ("style.css", "presenter.css"))
 _lab: ContextVar[Lab | None] = ContextVar("lab", default=None)

@@ -13,6 +13,7 @@ from logit_core.solvers.curvature import rough_terms
 from logit_core.solvers.newton import Recorder, newton
 from logit_core.solvers.wide import is_wide, lbfgs
 
+APPROACH, STRONG_L1 = 2.0 ** np.arange(14, 0, -1), 2e-3
 DEAR_HESSIAN = 50_000  # terms × rows × scores; from here on, single precision repays its copy
 
 
@@ -28,6 +29,11 @@ def optimum(
     start = np.zeros((objective.runs, *objective.shape)) if start is None else centering.apply(start)
     plain_record: Recorder | None = record and (lambda runs, theta: record(runs, centering.undo(theta, runs)))
     solver = solver_for(centering.objective)
+    if record is None and objective.has_l1 and not is_wide(objective):
+        # A weak L1 penalty is reached far sooner by way of stronger ones, which bring the weights in by turns.
+        own = centering.objective
+        for ratio in APPROACH[APPROACH * own.l1.max() < STRONG_L1]:
+            start = solver(replace(own, l1=ratio * own.l1), start, max(tol, 1e-6), max_steps)[0]
     theta, converged = solver(centering.objective, start, tol, max_steps, plain_record)
     return centering.undo(theta), converged
 
