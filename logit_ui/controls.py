@@ -38,7 +38,8 @@ def control(
     value = list(value or ()) if isinstance(kind, Names) else value
     # The value is also the widget's default, which is what the browser shows if it mounts the widget anew.
     # The state is written only when it differs, or a quick second move of the widget would be pulled back.
-    if st.session_state.get(key, value) != value:
+    # A change of page loses the state while the browser keeps the old value, which it would then send as a move.
+    if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 
     def adopt() -> None:
