@@ -26,9 +26,9 @@ _WARNINGS = {
 
 def final_score(lab: Lab) -> None:
     """The button, and once it is pressed for this model, the scores and counts on the test rows."""
-    is_known = _model_of(lab) in _consulted(lab)
-    _reveal_button(lab, type="primary", disabled=is_known)
-    if is_known:
+    # Not disabled once pressed, which would drop the keyboard's focus.
+    _reveal_button(lab, type="primary")
+    if _model_of(lab) in _consulted(lab):
         _show(lab)
     count_looks(lab)
 
@@ -81,7 +81,8 @@ def _show(lab: Lab) -> None:
     order = ("accuracy", "balanced_accuracy", "f1", "roc_auc", "neg_log_loss")
     text = (
         f"Refitted on {final.fitted_rows:,} rows, it gets {final.confusion.trace():,} of "
-        f"{counted(final.test_rows, 'test row')} right.{_WARNINGS.get(final.status, '')}"
+        f"{counted(final.test_rows, 'test row')} right.{_WARNINGS.get(final.status, '')} "
+        "For the code, press Export and set FINAL = True in its script."
     )
     Board("final", ["test"], height=300 if lab.dataset.classes <= 4 else 400).send(
         {"test": confusion_panel(final.confusion[None], lab.dataset.class_names, "Confusion matrix on test rows")},

@@ -21,6 +21,14 @@ from logit_core.wording import counted
 
 Cell = tuple[str, str]  # a sentence of ours, and code
 
+_SCORES: Cell = (
+    "The scores that the app shows. The table's rows are the true classes, and its columns the predicted ones.",
+    """part, numbers = "Test" if FINAL else "Validation", range(len(CLASSES))
+print(f"{part} accuracy: {(predicted == y)[held_out].mean():.1%}")
+print(f"{part} log loss: {log_loss(y[held_out], probabilities[held_out], labels=numbers):.3f}")
+print(pd.DataFrame(confusion_matrix(y[held_out], predicted[held_out], labels=numbers), CLASSES, CLASSES))""",
+)
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -49,7 +57,7 @@ def cells(recipe: Recipe) -> list[Cell]:
         _load(recipe),
         _terms(recipe),
         _our_fit(recipe) if recipe.why_not_sklearn else _sklearn_fit(recipe),
-        _score(recipe),
+        _SCORES,
     ]
     code = "\n".join(source for _, source in body)
     imports = {
@@ -58,6 +66,7 @@ def cells(recipe: Recipe) -> list[Cell]:
         "sklearn.compose": ["ColumnTransformer"],
         "sklearn.impute": ["SimpleImputer"],
         "sklearn.linear_model": ["LogisticRegression"],
+        "sklearn.metrics": ["confusion_matrix", "log_loss"],
         "sklearn.pipeline": ["make_pipeline"],
         "sklearn.preprocessing": ["PolynomialFeatures", "StandardScaler"],
         "sklearn.utils.class_weight": ["compute_sample_weight"],
@@ -103,9 +112,14 @@ def _load(recipe: Recipe) -> Cell:
         f"""{columns}
 CLASSES = {_literal(list(recipe.problem.dataset.class_names))}
 
+# True gives the app's test score: a refit on the training and validation rows, scored on the test rows.
+FINAL = False
+
 saved = json.loads(Path("data.json").read_text())
 table, y = pd.DataFrame(saved["features"]), np.array(saved["y"])
-train, validation = saved["train"], saved["validation"]
+train, held_out = saved["train"], saved["validation"]
+if FINAL:
+    train, held_out = train + held_out, saved["test"]
 X = {features}""",
     )
 
@@ -179,7 +193,7 @@ probabilities /= probabilities.sum(axis=1, keepdims=True)"""
 
 def _our_fit(recipe: Recipe) -> Cell:
     form, penalty, training = recipe.problem.form, recipe.model.penalty, recipe.model.training
-    rows = len(recipe.problem.split.train)
+    split, step = recipe.problem.split, recipe.model.step
     options = {
         "standardize": False,
         "fit_intercept": form.fit_intercept,
@@ -187,13 +201,15 @@ def _our_fit(recipe: Recipe) -> Cell:
         "multiclass": form.multiclass,
         **vars(penalty),
         **vars(training),
-        "batch_size": training.batch_rows(rows) if OPTIMIZERS[training.optimizer].takes_batches else None,
-        "max_steps": recipe.model.step
-        if isinstance(recipe.model.step, int) and recipe.model.step < recipe.run.last_step
-        else training.max_steps,
+        "batch_size": None,
+        "max_steps": min(step, training.max_steps) if isinstance(step, int) else training.max_steps,
         "start": [list(row) for row in training.start] or None,
     }
-    listed = "".join(f"    {name}={value!r},\n" for name, value in options.items())
+    texts = {name: repr(value) for name, value in options.items()}
+    if OPTIMIZERS[training.optimizer].takes_batches:
+        usual, final = (training.batch_rows(len(rows)) for rows in (split.train, split.development))
+        texts["batch_size"] = f"{usual}" if usual == final else f"{final} if FINAL else {usual}"
+    listed = "".join(f"    {name}={text},\n" for name, text in texts.items())
     code = (
         f"model = LogitClassifier(\n{listed}).fit(terms[train], y[train])\nprobabilities = model.predict_proba(terms)\n"
     )
@@ -203,13 +219,6 @@ def _our_fit(recipe: Recipe) -> Cell:
 def _predicted(recipe: Recipe, of_many: str) -> str:
     binary = f"(probabilities[:, 1] >= {recipe.model.threshold!r}).astype(int)"
     return f"predicted = {binary if recipe.problem.dataset.classes == 2 else of_many}"
-
-
-def _score(recipe: Recipe) -> Cell:
-    return (
-        'The score that the app shows. saved["test"] holds the test rows, for one last look.',
-        'print(f"Validation accuracy: {(predicted == y)[validation].mean():.1%}")',
-    )
 
 
 def script(recipe: Recipe) -> str:

@@ -33,5 +33,8 @@ def export_dialog() -> None:
             download_csv("Cross-validation", lambda: results.curve_table(curve), "cross-validation.csv")
         except InputError as error:
             aside(str(error))
-    aside("To save a chart as an image, use the button in its top right corner.")
-    st.code(script(recipe), "python", height=420)
+    aside(
+        "The script reads data.json, which comes with it: unzip them, and run python model.py in that folder. "
+        "To save a chart as an image, use the button in its top right corner."
+    )
+    st.code(script(recipe), "python", wrap_lines=True)

@@ -66,6 +66,15 @@ def test_an_ambiguous_file_is_read_once_the_user_decides():
     assert app.session_state["upload"].source.frame["a"][0] == 1.25
 
 
+def test_a_lopsided_upload_shows_its_baseline_its_rare_class_and_the_next_step():
+    app = upload(open_app("data"), table(100, label=np.where(np.arange(100) % 10, "legitimate", "fraud")))
+    assert sentence(app).endswith("the commonest class gets 90.0%.")
+    assert "“fraud” is the rare class" in " ".join(texts(app))
+    run(app.selectbox(key="page:positive").set_value("fraud"))
+    assert "rare class" not in " ".join(texts(app))
+    assert run(next(each for each in app.button if "tune" in each.label).click()).session_state["page"] == "tuning"
+
+
 def test_pasted_cells_load():
     app = open_app("data")
     app.text_area(key="data:paste").set_value(table().to_csv(sep="\t", index=False))

@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from logit_core.data.source import uploaded_source
 from logit_core.data.writing import spreadsheet_safe_csv
 from logit_core.settings.table import Settings
+from logit_core.studies.final import score_on_test
 from logit_ui import lab as lab_module
 from logit_ui import state
 from logit_ui.export import results
@@ -91,6 +92,23 @@ def test_the_script_states_how_near_the_default_model_is(tmp_path, monkeypatch):
 )
 def test_any_other_run_is_repeated_with_logit_core_and_says_why(values, why, tmp_path, monkeypatch):
     assert why in assert_code_reproduces(lab_of(**values), tmp_path, monkeypatch)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {**EXACT, **MIXED, "target": "sex", "class_weight": "balanced", "threshold": 0.3},
+        {"optimizer": "sgd", "step": 9},
+    ],
+    ids=["converged", "paused"],
+)
+def test_the_final_switch_reproduces_the_test_score(values, tmp_path, monkeypatch, capsys):
+    lab = lab_of(**values)
+    code = assert_code_reproduces(lab, tmp_path, monkeypatch)
+    exec(code.replace("FINAL = False", "FINAL = True"), {})
+    scores = score_on_test(lab.split, lab.problem.form, lab.model).scores
+    expected = f"Test accuracy: {scores['accuracy']:.1%}\nTest log loss: {abs(scores['neg_log_loss']):.3f}"
+    assert expected in capsys.readouterr().out
 
 
 def test_names_that_look_like_code_stay_names(markup_lab, tmp_path, monkeypatch):

@@ -8,7 +8,9 @@ from logit_core.data.bundled import BUNDLED
 from logit_core.data.source import Source, resolve
 from logit_core.errors import InputError
 from logit_core.limits import MAX_CLASSES
+from logit_core.metrics import METRICS
 from logit_core.settings.data import EXAMPLES
+from logit_core.studies.explaining.report import majority_baseline
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, percent, quoted
 from logit_ui import own_data, state
@@ -24,6 +26,7 @@ from logit_ui.views.data import bringing
 from logit_ui.views.playground import data_notes
 
 MOST_REASONS = 8
+LOPSIDED = 3  # positive rows for each negative one
 
 
 def draw(lab: Lab) -> None:
@@ -62,10 +65,11 @@ def _reading(lab: Lab) -> Reading:
         if data.classes == 2
         else f"{data.classes} classes"
     )
+    baseline = float(METRICS["accuracy"].measure(majority_baseline(lab.problem)))
     text = (
         f"{counted(len(data.y), 'row')} and {counted(len(data.feature_names), 'feature')} to predict "
         f"{quoted(data.target_name)}: {classes}. The model gets {percent(float(lab.frames.validation_accuracy[0]))} "
-        "of validation rows right."
+        f"of validation rows right; always guessing the commonest class gets {percent(baseline)}."
     )
     return Reading(title[:60], text, "neutral")
 
@@ -78,6 +82,15 @@ def _choices(lab: Lab) -> None:
         data = lab.dataset
     except InputError:
         pass  # the charts' place shows it
+    if data and lab.settings.data.dataset == "upload":
+        st.button(
+            "Next: tune the model",
+            on_click=state.go_to,
+            args=("tuning",),
+            type="primary",
+            width="stretch",
+            help="Adopt the best settings on Tuning. Then choose a threshold and reveal the test score on Evaluation.",
+        )
     for name in ("validation_share", "test_share", "stratify"):
         control(name, obstacle=split_obstacle(data))
     control("seed")
@@ -114,3 +127,6 @@ def _columns(lab: Lab, source: Source) -> None:
     names = lab.dataset.class_names
     if len(names) == 2:
         control("positive", options=sorted(names), shown=names[1])
+        negatives, positives = lab.split.counts.sum(axis=0)
+        if not columns.positive and positives > LOPSIDED * negatives:
+            notice(f"{quoted(names[0])} is the rare class. If it is the one to find, make it positive.", "warning")
