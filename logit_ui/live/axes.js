@@ -7,6 +7,9 @@
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false, showAxisRangeEntryBoxes: false };
 const FAR = 2e4; // pixels; a canvas drops lines whose ends are astronomically far
+const TOUCH = matchMedia("(pointer: coarse)");
+const TURN = 0.15; // radians
+const USUAL_EYE = { x: 1.25, y: 1.25, z: 1.25 }; // Plotly's
 
 /** @type {Promise<any> | undefined} */
 let loading;
@@ -24,7 +27,8 @@ export function plotly() {
 
 /** Fixed, so that the canvas can be painted before Plotly has run. @param {PanelSpec} spec @param {Theme} theme */
 export function margins({ x, y }, { scale }) {
-  if (!x || !y) return { l: 0, r: 0, t: 0, b: 0 };
+  // A finger turns a 3D scene, so it needs room beside it to scroll the page.
+  if (!x || !y) return { l: TOUCH.matches ? 32 : 0, r: TOUCH.matches ? 32 : 0, t: 0, b: 0 };
   const room = (/** @type {Axis} */ axis, /** @type {number} */ ticks) =>
     Math.round(scale * (4 + (axis.title ? 16 : 0) + (axis.ticks && !Object.keys(axis.ticks).length ? 0 : ticks) + axis.room));
   return { l: room(y, 28), r: 8, t: 3, b: room(x, 15) };
@@ -78,7 +82,7 @@ function axisLayout(axis, range, length, { colors, scale }) {
 export function layoutOf(spec, ranges, width, height, theme) {
   const { x, y } = spec;
   // On a touch screen a drag scrolls the page.
-  const zooms = !spec.on_stroke && !matchMedia("(pointer: coarse)").matches;
+  const zooms = !spec.on_stroke && !TOUCH.matches;
   const sceneAxis = (/** @type {string} */ name) => ({
     gridcolor: theme.colors.faint,
     zeroline: false,
@@ -148,6 +152,17 @@ export class Chart {
       const { xaxis, yaxis } = this.holder.layout;
       if (Object.keys(change).some((key) => key.includes("axis.range"))) this.onZoom([[...xaxis.range], [...yaxis.range]].map(([a, b]) => [a, b]));
     });
+  }
+
+  /** Turn a 3D scene by steps. @param {number} right @param {number} down */
+  async turn(right, down) {
+    if (!this.holder.layout?.scene) return;
+    const { x, y, z } = this.holder.layout.scene.camera?.eye ?? USUAL_EYE;
+    const [distance, around] = [Math.hypot(x, y, z), Math.atan2(y, x) - right * TURN];
+    const above = Math.max(-1.5, Math.min(1.5, Math.asin(z / distance) + down * TURN));
+    const reach = distance * Math.cos(above);
+    const eye = { x: reach * Math.cos(around), y: reach * Math.sin(around), z: distance * Math.sin(above) };
+    (await plotly()).relayout(this.holder, { "scene.camera": { ...this.holder.layout.scene.camera, eye } });
   }
 
   async remove() {

@@ -1,5 +1,11 @@
 // The row of pages, and the buttons beside the page's question. Streamlit inlines this file.
 
+/** In a narrow window the row scrolls, and the pages on both sides must show. @param {Element} nav */
+function centerCurrent(nav) {
+  const [row, link] = [nav, nav.querySelector("[aria-current]") ?? nav].map((node) => node.getBoundingClientRect());
+  nav.scrollLeft += (link.left + link.right - row.left - row.right) / 2;
+}
+
 /**
  * @typedef {{pages: [string, string][], current: string, tools: [string, string][]}} Navigation
  * @param {Omit<import("./types").Component, "data"> & {data: Navigation}} component
@@ -7,6 +13,8 @@
 export default function ({ data, parentElement, setTriggerValue }) {
   if (!parentElement.querySelector("nav")) {
     parentElement.insertAdjacentHTML("beforeend", '<nav class="lab-nav" aria-label="Pages"></nav><div class="lab-actions"></div>');
+    // The styles may arrive after the links, and narrow the row.
+    new ResizeObserver(([{ target }]) => centerCurrent(target)).observe(parentElement.querySelectorAll("nav")[0]);
   }
   const [nav, actions] = parentElement.querySelectorAll(".lab-nav, .lab-actions");
 
@@ -15,7 +23,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const path = name === "playground" ? "./" : name;
     if (link.textContent !== title) Object.assign(link, { textContent: title, href: path });
     const current = name === data.current ? "page" : null;
-    if (link.ariaCurrent !== current && (link.ariaCurrent = current)) link.scrollIntoView({ block: "nearest", inline: "center" });
+    if (link.ariaCurrent !== current && (link.ariaCurrent = current)) requestAnimationFrame(() => centerCurrent(nav));
     // A new tab starts a new session, which needs the settings from the address.
     link.onpointerdown = () => (link.href = path + location.search);
     link.onclick = (event) => {

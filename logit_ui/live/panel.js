@@ -3,6 +3,7 @@
 import { Chart, homeRanges, layoutOf, margins, scaleOf } from "./axes.js";
 import { element, iconButton, setText, showPickers } from "./dom.js";
 import { drawHandles } from "./handles.js";
+import { keysOf } from "./keyboard.js";
 import { drawMark, sample } from "./marks.js";
 import { saveImage } from "./image.js";
 import { listen } from "./pointer.js";
@@ -62,6 +63,8 @@ export class Panel {
     this.view = null;
     /** @type {import("./types").Span[] | null} */
     this.zoom = null;
+    /** @type {import("./types").Span[]} */
+    this.ranges = [];
     /** The handles' places, from the start of a drag until the server has answered its end. @type {{places: number[][], released: boolean} | null} */
     this.drag = null;
     /** @type {Mark[]} */
@@ -96,6 +99,10 @@ export class Panel {
     setText(this.message, spec.message);
     showPickers(this.pickers, spec.pickers, this.emit);
     this.redraw();
+    const takesKeys = this.table.hidden && !spec.message;
+    this.plot.role = takesKeys ? "application" : null;
+    this.plot.ariaLabel = takesKeys ? `${this.title.textContent}. ${keysOf(spec)}` : null;
+    this.plot.tabIndex = takesKeys ? 0 : -1;
   }
 
   /** @param {import("./types").Span[] | null} ranges */
@@ -135,17 +142,15 @@ export class Panel {
     Object.assign(this.canvas.style, { left: `${l}px`, top: `${t}px`, width: `${width}px`, height: `${height}px` });
     const context = fresh(this.canvas, width, height);
     this.unzoom.hidden = !this.zoom;
-    /** @type {import("./types").Span[]} */
-    let ranges = [];
     if (spec.x && spec.y) {
-      ranges = this.zoom ?? homeRanges([spec.x, spec.y], spec.equal_scales, [width, height]);
+      const ranges = (this.ranges = this.zoom ?? homeRanges([spec.x, spec.y], spec.equal_scales, [width, height]));
       this.root.dataset.ranges = JSON.stringify(ranges);
       const [x, y] = [scaleOf(ranges[0], spec.x.log, 0, width), scaleOf(ranges[1], spec.y.log, height, 0)];
       this.view = { context, width, height, x, y, theme };
     }
     this.painted.clear();
     this.paint();
-    if (!spec.message && this.table.hidden) this.chart.show(atFrame(spec.traces, this.frame), layoutOf(spec, ranges, outerWidth, outerHeight, theme));
+    if (!spec.message && this.table.hidden) this.chart.show(atFrame(spec.traces, this.frame), layoutOf(spec, this.ranges, outerWidth, outerHeight, theme));
   }
 
   /** The canvas alone: all that a frame needs. */

@@ -2,6 +2,7 @@
 
 import { element } from "./dom.js";
 import { grab } from "./handles.js";
+import { listenToKeys } from "./keyboard.js";
 import { drawMark } from "./marks.js";
 
 /** @typedef {import("./panel.js").Panel} Panel */
@@ -50,16 +51,25 @@ export function listen(panel) {
     return { left, top, inside: left >= 0 && top >= 0 && left <= box.width && top <= box.height };
   };
 
-  plot.onpointerleave = () => (tip.hidden = true);
-  plot.onpointermove = (event) => {
-    const { left, top, inside } = pixel(event);
-    const { view, spec } = panel;
-    const lines = view && spec && inside && !event.buttons ? [...tipAt(view, panel.shownMarks, left, top), spec.hint] : [];
-    tip.textContent = lines.filter(Boolean).join("\n");
+  /** @param {number} left @param {number} top @param {string} hint */
+  const showTip = (left, top, hint) => {
+    const values = panel.view ? tipAt(panel.view, panel.shownMarks, left, top) : [];
+    tip.textContent = [...values, hint].filter(Boolean).join("\n");
     tip.hidden = !tip.textContent;
     const [x, y] = [canvas.offsetLeft + left, canvas.offsetTop + top];
     tip.style.left = `${Math.max(0, x + 14 + tip.offsetWidth > plot.clientWidth ? x - 14 - tip.offsetWidth : x + 14)}px`;
     tip.style.top = `${Math.min(y + 12, plot.clientHeight - tip.offsetHeight)}px`;
+  };
+  listenToKeys(panel, showTip);
+
+  // A finger cannot hover, so the values that it taps stay until the focus moves on.
+  plot.onpointerleave = (event) => (tip.hidden ||= event.pointerType !== "touch");
+  plot.onpointercancel = () => (tip.hidden = true);
+  plot.addEventListener("blur", () => (tip.hidden = true));
+  plot.onpointermove = (event) => {
+    const { left, top, inside } = pixel(event);
+    if (panel.view && panel.spec && inside && !event.buttons) showTip(left, top, panel.spec.hint);
+    else tip.hidden = true;
   };
 
   plot.addEventListener("pointerdown", (down) => {
@@ -93,6 +103,7 @@ export function listen(panel) {
       if (dragTo && dragged) dragTo(pixel(event), true);
       else if (spec.on_stroke && (dragged || !spec.on_click)) panel.emit({ panel: panel.name, stroke });
       else if (spec.on_click && !dragged && !panel.isStale) panel.emit({ panel: panel.name, click: stroke[0] });
+      else if (event.pointerType === "touch") showTip(start.left, start.top, "");
     }, options);
   }, true);
 }

@@ -113,7 +113,7 @@ export class Scrubber {
   press(event) {
     const button = { " ": this.play, ArrowLeft: this.back, ArrowRight: this.forward }[event.key];
     const target = /** @type {Element} */ (event.target);
-    const taken = target === this.range ? event.key !== " " : target.closest("input, textarea, select, [role=dialog], [role=radiogroup]");
+    const taken = target === this.range ? event.key !== " " : target.closest("input, textarea, select, [role=dialog], [role=radiogroup], .lab-aimed");
     const presenting = getComputedStyle(this.root).getPropertyValue("--lab-presenting");
     if (!button || taken || !presenting || this.root.hidden || !this.root.isConnected || event.defaultPrevented) return;
     event.preventDefault();

@@ -9,12 +9,15 @@ from benchmarks.pages import DEFAULT_VIEWS
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 PATHS = [*DEFAULT_VIEWS.values(), "/lessons", "/data?data_view=examples", "/?lesson=sigmoid&task=Try&degree=x"]
-# What this project draws itself. The rest of the page is Streamlit's markup.
-OURS = "[class^=lab-], [class^=lab-] *, .st-key-gallery img"
+# Streamlit's own markup, and the labels of disabled controls, which need no contrast.
+EXCUSED = {
+    "presentation-role-conflict": "[data-testid=stFileUploaderDropzone]",
+    "color-contrast": "[data-testid=stWidgetLabel][disabled] *",
+}
 
 
-@pytest.mark.parametrize(("paths", "scheme"), [(PATHS, "light"), (PATHS[-1:], "dark")], ids=["light", "dark"])
-def test_our_markup_has_no_violations_and_every_chart_has_a_summary(new_page, paths, scheme):
+@pytest.mark.parametrize(("paths", "scheme"), [(PATHS, "light"), (PATHS[-2:], "dark")], ids=["light", "dark"])
+def test_whole_pages_have_no_violations_and_every_chart_has_a_summary(new_page, paths, scheme):
     if not AXE.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is not installed: run `npm ci`.")
     page = new_page(color_scheme=scheme)
@@ -27,10 +30,10 @@ def assert_accessible(page, path):
     settle(page)
     page.add_script_tag(path=AXE)
     violations = page.evaluate(
-        """async ours => (await axe.run()).violations.flatMap(({id, nodes}) =>
-            nodes.filter(node => document.querySelector(node.target[0])?.matches(ours))
+        """async excused => (await axe.run()).violations.flatMap(({id, nodes}) =>
+            nodes.filter(node => !(id in excused && document.querySelector(node.target[0]).matches(excused[id])))
                 .map(node => `${id}: ${node.html}`))""",
-        OURS,
+        EXCUSED,
     )
     assert violations == [], path
     bare = page.locator(".lab-panel:not(.lab-tabular)").evaluate_all(

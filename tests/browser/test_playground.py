@@ -14,7 +14,18 @@ from logit_core.data.generators import generate
 from logit_core.data.split import split_rows
 from logit_core.settings.data import SplitSettings
 from logit_ui.charts.theme import BLUE, FIELD_OPACITY, ORANGE
-from tests.browser.driving import address, await_setting, canvas, drag_scrubber, drawn, pixel_of, ranges, stats, visit
+from tests.browser.driving import (
+    address,
+    await_setting,
+    canvas,
+    drag_scrubber,
+    drawn,
+    go_to,
+    pixel_of,
+    ranges,
+    stats,
+    visit,
+)
 
 DATA = generate("moons")
 SPLIT = split_rows(DATA, SplitSettings(), 42)
@@ -166,6 +177,10 @@ def test_a_phone_needs_no_sideways_scrolling_and_keeps_the_scrubber_in_reach(new
     expect(page.get_by_label("Scrub", exact=True)).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Step back").tap()
     assert await_setting(page, "step").isdigit()
+    page.get_by_test_id("roc").scroll_into_view_if_needed()
+    expect(page.get_by_role("navigation")).to_be_in_viewport(ratio=1)
+    go_to(page, "Model")
+    expect(page.get_by_role("link", name="Optimizers")).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_chart_saves_as_an_image_with_its_field(page):
