@@ -16,6 +16,7 @@ from logit_ui.charts.panel import Axis, Panel, Picker
 from logit_ui.charts.theme import INK, MUTED, class_color, class_shape
 
 MOST_AXIS_OPTIONS = 200
+MOST_PILES = 40  # along an axis of whole numbers; more than these look continuous
 
 
 def field_mark(
@@ -36,10 +37,22 @@ def field_mark(
 
 def point_places(data: Dataset, window: Window) -> tuple[np.ndarray, np.ndarray]:
     """Where the drawn rows go. With one feature, each class gets a strip of its own."""
-    if len(window.axes) == 2:
-        return window.points[0], window.points[1]
-    jitter = np.random.default_rng(0).uniform(-0.03, 0.03, len(window.rows))
-    return window.points[0], data.y[window.rows] / (data.classes - 1) + jitter
+    # From −1 to 1, by the row's number, so that a ring drawn later finds its row.
+    nudges = 2 * (np.outer([0.7548776662, 0.5698402910], window.rows) % 1) - 1
+    if len(window.axes) == 1:
+        return window.points[0], data.y[window.rows] / (data.classes - 1) + 0.03 * nudges[1]
+    x, y = window.points + _jitters(window)[:, None] * nudges
+    return x, y
+
+
+def _jitters(window: Window) -> np.ndarray:
+    """How far rows spread along each axis, where they would pile up on a few whole numbers.
+
+    Only in a slice: elsewhere a row's side of the boundary is its prediction, and must be kept.
+    """
+    widths = np.ptp(window.spans, axis=1)
+    piled = (np.nan_to_num(window.points) % 1 == 0).all(axis=1) & (widths <= MOST_PILES)
+    return np.minimum(0.4, widths / 40) * piled * bool(window.hidden_features)
 
 
 def class_label(data: Dataset, k: int) -> str:
@@ -82,6 +95,8 @@ def window_note(window: Window) -> str:
     if window.hidden_features:
         others = counted(window.hidden_features, "other feature")
         notes.append(f"A slice: {others} held at typical values. Rings mark the errors of the whole model.")
+    if _jitters(window).any():
+        notes.append("Points are jittered.")
     if window.thinned_from:
         notes.append(f"Drawing {len(window.rows):,} of {window.thinned_from:,} rows; the model uses them all.")
     return " ".join(notes)

@@ -93,4 +93,5 @@ def loss_panel(sweep: Sweep, classes: int) -> Panel:
     ]
     ticks = {float(step): str(step) for step in range(last + 1)} if last < 7 else None
     x = Axis("step", (-0.02 * last, 1.03 * last), ticks=ticks)
-    return Panel("Loss by step", x, Axis("log loss", (0, top)), marks, summary=per_frame(summaries))
+    titles = per_frame(["Loss by step" + " · off the top" * (loss > top) for loss in frames.training_loss.tolist()])
+    return Panel(titles, x, Axis("log loss", (0, top)), marks, summary=per_frame(summaries))

@@ -77,8 +77,9 @@ def profile_panel(title: str, profile: Profile, chord: tuple[int, int], color: s
         Points(t[:1], values[:1], size=6, style="hollow", color=color, label="the start"),
     ]
     convex = profile.excess(*chord) <= 1e-12
-    note = "The curve stays under its chord." if convex else "The curve rises over its chord: not convex."
+    note = "The curve stays under its chord." if convex else "The curve rises over its chord."
     x = Axis("t, along θ = t · a good model", (t[0] - 0.03 * np.ptp(t), t[-1]))
+    title += " · not convex" * (not convex)
     return Panel(title, x, Axis("mean loss", (0, 1.1 * values.max())), marks, note=note, summary=note)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from logit_core.arrays import Floats
+from logit_core.arrays import Bools, Floats
 from logit_core.metrics import METRICS
 from logit_core.settings.choosing import SEARCHABLE
 from logit_core.studies.choosing.searching.space import Landscape
@@ -98,13 +98,14 @@ def landscape_cells(landscape: Landscape, across: int, up: int) -> Boxes:
     return cells(points[:, across], points[:, up], Shading.of(landscape.merit).strengths(landscape.merit), tips=tips)
 
 
-def heatmap_panel(landscape: Landscape, degree: int, alpha: float, implied: dict[str, str]) -> Panel:
-    """Over degree and α. A click adopts a cell, and the `implied` settings with it."""
+def heatmap_panel(landscape: Landscape, degree: int, alpha: float, close: Bools, implied: dict[str, str]) -> Panel:
+    """Over degree and α, with a dot on the `close` cells. A click adopts a cell, and the `implied` settings with it."""
     (degrees, alphas), (y, x) = landscape.space.values, np.array(landscape.points, float).T
     across = np.interp(np.log(alpha), np.log(alphas), np.arange(len(alphas)), left=np.nan, right=np.nan)
     marks = [
         landscape_cells(landscape, 1, 0),
         *Shading.of(landscape.merit).key(landscape.scoring),
+        Points(x[close], y[close], size=2, opacity=0.7, label="within 1 SE of the best"),
         outline(np.array([across]), np.array([degree - 1.0])),
     ]
     if landscape.best is not None:

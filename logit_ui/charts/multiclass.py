@@ -99,7 +99,10 @@ def disputes_panel(found: Inside) -> Panel:
 
 def point_marks(window: Window, place: Floats, worked: Worked) -> list[Mark]:
     x, y = [place[0]], [place[1] if len(window.axes) == 2 else 0.5]
-    return [Points(x, y, "star", 11), Points(x, y, "star", 8, color=class_color(worked.true_class))]
+    return [
+        Points(x, y, size=14, style="hollow", color=PATH),
+        Points(x, y, "star", 8, color=class_color(worked.true_class)),
+    ]
 
 
 def steps_panel(data: Dataset, coding: Coding, worked: Worked) -> Panel:

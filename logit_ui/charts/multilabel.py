@@ -12,12 +12,12 @@ from logit_core.models.multilabel import METHODS
 from logit_core.studies.many.multilabel import MOST_COLORED, RARE, Census, Judged, SetMap, set_numbers
 from logit_core.studies.window import Grid, Window
 from logit_core.wording import counted, decimals, number, percent, quoted
-from logit_ui.charts.boundary import field_mark, point_size, row_marks
-from logit_ui.charts.fields import places_of, slice_note
+from logit_ui.charts.boundary import field_mark, point_places, point_size, row_marks
+from logit_ui.charts.fields import slice_note
 from logit_ui.charts.many import area_names, heatmap, map_panel, name_axis, overlay
 from logit_ui.charts.marks import Boxes, Labels, Line, Mark, Points, Rule, Table
 from logit_ui.charts.panel import Axis, Panel, Picker
-from logit_ui.charts.theme import FIELD_LEAD, GREEN, GREY, INK, MUTED, PATH, VIOLET, class_color, class_shape
+from logit_ui.charts.theme import FIELD_LEAD, GREEN, GREY, MUTED, PATH, VIOLET, class_color, class_shape
 
 METHOD_COLORS = {"relevance": VIOLET, "chain": PATH, "powerset": GREEN}
 METHOD_WIDTHS = {"relevance": 4.5, "chain": 2.6, "powerset": 2.0}  # so that lines that coincide all show
@@ -38,10 +38,10 @@ def set_map_panel(title: str, data: Labeled, window: Window, known: Census, foun
     """Areas are colored by predicted set, and rows by true set."""
     colors, dataset, Y = set_colors(known), data.split.dataset, data.Y[:, window.rows]
     numbers = set_numbers(known.sets[:, :MOST_COLORED], Y)
-    x, y = places_of(dataset, window.points, dataset.y[window.rows])
+    x, y = point_places(dataset, window)
     names, size = np.array([data.set_name(values) for values in Y.T]), 0.75 * point_size(window)
     marks: list[Mark] = [field_mark(found.field, 0, colors=[colors[at] for at in found.shown], lead=FIELD_LEAD / 2)]
-    marks.append(overlay(window, found.unseen, "never seen in training" * bool(found.unseen.any()), INK, 0.6))
+    marks.append(overlay(window, found.unseen, "never seen in training" * bool(found.unseen.any()), PATH, 0.75))
     for at in np.unique(numbers).tolist():
         for held_out, style in [(False, "solid"), (True, "hollow")]:
             own = (numbers == at) & (window.held_out == held_out)

@@ -27,7 +27,7 @@ def weight_axis(*fits: Fits, every: int = 1) -> Axis:
     reach = 1.06 * max(0.5, *(float(np.abs(squeezed(one.weights)).max()) for one in fits))
     sizes = [1, 3, 10, 30] if reach < 5 and every == 1 else [1, 10, 100, 1e3, 1e4][every - 1 :: every]
     ticks = {float(squeezed(sign * size)): number(sign * size) for size in [0, *sizes] for sign in (-1, 1)}
-    return Axis("weight (compressed scale)", (-reach, reach), ticks=ticks, room=4)
+    return Axis("weight (compressed)", (-reach, reach), ticks=ticks, room=4)
 
 
 def leading(most: int, *fits: Fits) -> Ints:

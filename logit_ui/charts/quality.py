@@ -8,7 +8,7 @@ from logit_core.data.dataset import Dataset
 from logit_core.studies.choosing.quality import Outcome
 from logit_core.studies.window import Window
 from logit_ui.charts.boundary import window_panel
-from logit_ui.charts.fields import field_by_frame, places_of, rows_by_frame
+from logit_ui.charts.fields import field_by_frame, places_of, rows_by_frame, slice_note
 from logit_ui.charts.landscape import cell_at
 from logit_ui.charts.marks import Line, Mark, Points, Rule, per_frame
 from logit_ui.charts.panel import Axis, Panel
@@ -35,7 +35,7 @@ def damage_panel(
     if repaired:
         fields = [outcome.field for outcome in repaired]
         marks.append(field_by_frame(fields, data.classes, colors=(), color=GREEN, width=3, label="class weights"))
-    return window_panel(per_frame(titles), data, window, marks, note="")
+    return window_panel(per_frame(titles), data, window, marks, note=slice_note(window))
 
 
 def levels_panel(title: str, axis: str, levels: Sequence[str], lines: dict[str, tuple[list[float], str]]) -> Panel:

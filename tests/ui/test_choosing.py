@@ -156,3 +156,15 @@ def test_generalization_claims_hold():
     assert gaps[1000] < 0.03
     plain, weighted = (mark(board(quality)["panels"]["balance_scores"], label)["y"][5] for label in ("no", "class"))
     assert plain < 0.5 < 0.75 < weighted
+
+
+def test_the_heatmap_dots_the_cells_that_its_sentence_counts():
+    found = board(open_view("heatmap", **QUICK))
+    assert f" {len(mark(found['panels']['heatmap'], 'within 1 SE')['x'])} of the" in found["reading"]["text"]
+
+
+def test_the_degrees_say_above_their_charts_that_they_are_slices():
+    app = open_view("degrees", dataset="iris")
+    shown = [str(getattr(element, "proto", "")) for element in app.main]
+    note, chart = (next(at for at, text in enumerate(shown) if part in text) for part in ("A slice", "board-degrees"))
+    assert note < chart

@@ -217,7 +217,7 @@ CLAIMS = {
     "Stall squared error": lambda s: (
         s.stat("Right by cross-entropy") > 90
         and s.stat("Right by squared error") < 10
-        and ["not convex" in s.board()["panels"][name]["note"] for name in ("entropy", "squared")] == [False, True]
+        and ["not convex" in s.board()["panels"][name]["title"] for name in ("entropy", "squared")] == [False, True]
     ),
     "Start nearer": lambda s: min(s.stat("Right by cross-entropy"), s.stat("Right by squared error")) > 90,
     "Grow without end": lambda s: (
@@ -277,3 +277,9 @@ def test_runs_can_be_added_changed_and_removed():
     assert next(button for button in app.button if button.label == "Add a run").disabled
     run(app.button("race:remove:0").click())
     assert app.session_state["settings"]["race_runs"] == (*(Racer("gd", 1.0),) * 4, Racer("adam", 0.5, "auto"))
+
+
+def test_a_loss_that_leaves_its_chart_says_so():
+    app = open_app("optimizers", optimizers_view="rate", optimizer="gd", alpha=0.03)
+    titles = [boards(app, frame)["rate"]["panels"]["loss"]["title"] for frame in (0, -1)]
+    assert titles == ["Loss by step", "Loss by step · off the top"]

@@ -1,11 +1,15 @@
 """The Multiclass and Multi-label pages: every view on every kind of data, and every claim they make."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from logit_core.data.source import uploaded_source
-from logit_core.settings.table import SETTINGS
+from logit_core.settings.table import SETTINGS, Settings
+from logit_ui.charts.boundary import point_places
+from logit_ui.lab import Lab
 from logit_ui.own_data import Upload
 from logit_ui.views import multiclass, multilabel
 from tests.app import KINDS_OF_DATA, MARKUP, MARKUP_TABLE, assert_sound, boards, open_app, run, texts
@@ -177,3 +181,19 @@ CLAIMS = {
 def test_an_experiment_shows_what_it_claims(label):
     page, experiment = EXPERIMENTS[label]
     assert CLAIMS[label](board(open_app(page, **experiment.values)))
+
+
+@pytest.mark.parametrize(("step", "said"), [(3, True), ("last", False)])
+def test_the_multilabel_page_says_that_a_paused_step_does_not_apply(step, said):
+    app = open_app("multilabel", dataset="regions", rows=50, step=step)
+    assert any("paused step" in text for text in texts(app, "aside")) == said
+
+
+def test_whole_numbers_are_jittered_in_a_slice_and_nowhere_else():
+    lab = Lab(Settings().change(dataset="digits", degree=1))
+    window, places = lab.window, np.array(point_places(lab.dataset, lab.window))
+    assert np.unique(places, axis=1).shape == places.shape
+    assert np.array_equal(places.round(), window.points)
+    some = replace(window, rows=window.rows[5:9], points=window.points[:, 5:9])
+    assert np.array_equal(point_places(lab.dataset, some), places[:, 5:9])
+    assert np.array_equal(point_places(lab.dataset, replace(window, held=window.held[:2])), window.points)

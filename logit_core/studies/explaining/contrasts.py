@@ -33,6 +33,7 @@ def _descent(objective: Objective, steps: Ints, start: Floats, tol: float = 0.0,
 class Valley:
     surface: Surface  # through the optimum, along its flattest and steepest directions
     condition: float  # the ratio of those two curvatures
+    reach: float  # holds the whole path; the surface goes farther, to fill a panel that is not square
     lane: Lane
     penalty_added: bool  # since there was no optimum without one
 
@@ -51,13 +52,13 @@ def valley(problem: Problem, penalty: Penalty, tol: float) -> Valley:
     # Signed so that the start, at zero, is to the lower left.
     plane = Plane(best, directions * np.where(directions @ best[0] < 0, -1, 1)[..., None])
     lane = _descent(objective, STEPS, np.zeros_like(best), tol, float(objective.value(best[None])[0]))
-    half = 1.25 * float(np.abs(plane.project(lane.run.path)).max()) or 1.0
-    spans = (-half, half), (-half, half)
+    reach = 1.25 * float(np.abs(plane.project(lane.run.path)).max()) or 1.0
+    spans = (-1.7 * reach, 1.7 * reach), (-1.7 * reach, 1.7 * reach)
     names = "flattest direction", "steepest direction"
-    values = values_over(objective, plane, spans, size=61)
+    values = values_over(objective, plane, spans, size=71)
     surface = Surface(plane, spans, values, np.zeros(2), names, free.sum() == 2, None, 0)
     singular = curvatures[0] <= 1e-15 * curvatures[-1]
-    return Valley(surface, np.inf if singular else float(curvatures[-1] / curvatures[0]), lane, separated)
+    return Valley(surface, np.inf if singular else float(curvatures[-1] / curvatures[0]), reach, lane, separated)
 
 
 @dataclass(frozen=True, eq=False)

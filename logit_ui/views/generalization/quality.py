@@ -15,7 +15,6 @@ from logit_core.studies.reading import Reading
 from logit_core.wording import counted, number, percent, quoted
 from logit_ui.board import Board
 from logit_ui.cache import cached
-from logit_ui.charts.fields import slice_note
 from logit_ui.charts.marks import per_frame
 from logit_ui.charts.quality import damage_panel, levels_panel
 from logit_ui.charts.theme import GOLD, GREEN, INK, TRAINING, VALIDATION
@@ -59,7 +58,6 @@ def quality_view(lab: Lab) -> Maths:
         "Only training rows are spoiled. Confidence is the mean probability given to a new row's true class.",
         f"Scores are means over {quality.note}",
         "Boundaries are of the first, with irrelevant features at zero.",
-        slice_note(window),
     )
     return lambda: _maths(quality, lab.settings.choosing.damage, data.classes)
 

@@ -21,6 +21,7 @@ from logit_ui.views.multilabel import compare, labels, sets
 VIEWS = {"compare": compare, "labels": labels, "sets": sets}
 
 _OFFERS = {"Use the regions": {"dataset": "regions"}, "Digit labels": {"dataset": "digit_labels"}}
+_NOT_PAUSED = "The sidebar's paused step does not apply here: these models are trained to the end."
 
 
 def show_on_labels(view: ModuleType, lab: Lab) -> None:
@@ -42,8 +43,9 @@ def show_on_labels(view: ModuleType, lab: Lab) -> None:
         try:
             data = cached(labeled, lab.source, own.split, names, lab.settings.many.many_levels)
             data = data if view is sets else affordable(data)
-            if data.notes:
-                aside(" ".join(data.notes))
+            paused = view is not sets and isinstance(lab.settings.view.step, int)
+            if notes := [*data.notes, *[_NOT_PAUSED] * paused]:
+                aside(" ".join(notes))
             maths = view.draw(own, data)
         except InputError as error:  # the way to put it right is on this page, so it stays
             notice(str(error), "bad")

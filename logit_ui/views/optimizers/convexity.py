@@ -39,7 +39,7 @@ EXPERIMENTS = (
 
 
 def draw(whole: Lab) -> Maths:
-    with st.columns([2, 3])[0]:
+    with st.container(key="controls-row").columns([2, 3])[0]:
         control("wrong_start")
     lab = TwoClasses(whole.settings.change(standardize=True))
     profiles = cached(loss_profiles, lab.problem, whole.settings.explaining.wrong_start)
@@ -47,7 +47,7 @@ def draw(whole: Lab) -> Maths:
     frames = [lab.frames_along(lane, STEPS) for lane in lanes]
     right = [own.training_accuracy[STEPS.searchsorted(lane.run.steps)] for own, lane in zip(frames, lanes, strict=True)]
     norms, data = [lane.gradient_norms for lane in lanes], lab.split.dataset
-    share = Axis("training rows right", (-0.03, 1.03), format=".0%", room=6)
+    share = Axis("training", (-0.03, 1.03), format=".0%", room=6)
     panels = {
         "accuracy": curves_panel("Accuracy", share, lanes, right, STEPS, NAMES, pickers=focus_pickers(whole)),
         "norm": curves_panel(

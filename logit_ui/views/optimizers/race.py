@@ -81,10 +81,8 @@ def draw(whole: Lab) -> Maths:
     note = "A slice through two features." * bool(lab.window.hidden_features)
     scrub = timeline(lab, "race_time", stops.tolist(), "step" if clock == "steps" else "pass")
 
-    middle = "surface boundary norm" if len(lanes) <= 4 else "results results norm"
-    board = Board(
-        "race", [*["surface boundary gap"] * 3, middle, *["results results norm"] * 2], columns="1.15fr 1fr 1fr"
-    )
+    above, below = (4, 3) if len(lanes) <= 4 else (1, 1)
+    board = Board("race", ["surface boundary gap"] * above + ["results results norm"] * below, "1.15fr 1fr 1fr")
     board.send(
         {
             "boundary": window_panel(

@@ -1,5 +1,7 @@
 """The same descent on raw and on standardized terms."""
 
+from dataclasses import replace
+
 from logit_core.solvers.run import Status
 from logit_core.studies.explaining.contrasts import STEPS, Valley, valley
 from logit_core.studies.reading import Reading
@@ -8,7 +10,7 @@ from logit_ui.board import Board
 from logit_ui.cache import cached
 from logit_ui.charts.descent import surface_panel
 from logit_ui.charts.lanes import curves_panel, lane_paths, log_axis
-from logit_ui.charts.panel import Panel, Stat
+from logit_ui.charts.panel import Axis, Panel, Stat
 from logit_ui.charts.theme import SERIES
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
@@ -53,7 +55,9 @@ def draw(whole: Lab) -> Maths:
         )
         note = "The whole surface." if surface.is_whole else "A slice through the optimum."
         title = f"{NAMES[side].capitalize()} terms"
-        return surface_panel(surface, paths, [1], title, note=f"{note} Both axes have one scale.", equal_scales=True)
+        whole = surface_panel(surface, paths, [1], title, note=f"{note} Both axes have one scale.", equal_scales=True)
+        x, y = (Axis(name, (-valleys[side].reach, valleys[side].reach)) for name in surface.axis_names)
+        return replace(whole, x=x, y=y)
 
     added = " With no optimum otherwise, a light L2 penalty was added." * any(each.penalty_added for each in valleys)
     note, pickers = f"Each against its own optimum.{added}{labs[0].note}", focus_pickers(whole)

@@ -19,6 +19,7 @@ from logit_ui.charts.marks import per_frame
 from logit_ui.charts.panel import Panel, Stat, picker
 from logit_ui.charts.penalty import bars_panel, objective_panel, path_panel
 from logit_ui.lab import Lab
+from logit_ui.messages import aside
 from logit_ui.views.studying import (
     Maths,
     boundary_of,
@@ -82,18 +83,14 @@ def degrees_view(lab: Lab) -> Maths:
     slots = names + ["."] * (-len(names) % across)
     scrub = scrub_over(lab, "alpha", alphas) if penalized else None
     name = f"degrees{len(degrees)}" + "-free" * (not penalized)
+    if lab.window.hidden_features:
+        aside(slice_note(lab.window))
     Board(name, [" ".join(slots[first : first + across]) for first in range(0, len(slots), across)]).send(
         {f"degree{degree}": _small_boundary(lab, degree, own, readings[degree]) for degree, own in fits.items()},
         scrub=scrub,
         reading=per_frame([read_degrees(fits, readings, frame) for frame in range(len(alphas))]),
     )
-    footnotes(
-        lab,
-        EXACT_NOTE,
-        "Hollow points are validation rows, and rings are errors.",
-        slice_note(lab.window),
-        sampled,
-    )
+    footnotes(lab, EXACT_NOTE, "Hollow points are validation rows, and rings are errors.", sampled)
     return lambda: objective_maths(lab, {base.penalty: fits[degrees[-1]]}, scrub.index if scrub else 0)
 
 
@@ -114,9 +111,11 @@ def _small_boundary(lab: Lab, degree: int, fits: Fits, readings: list[Reading]) 
 
 
 def small_boundary(lab: Lab, fits: Fits, title: object) -> Panel:
-    """Without a legend, menus or small print."""
+    """Without a legend or menus."""
     panel = boundary_of(lab, fits, title, scale=0.62)
-    return replace(panel, marks=[replace(mark, label="") for mark in panel.marks], pickers=(), note="")
+    return replace(
+        panel, marks=[replace(mark, label="") for mark in panel.marks], pickers=(), note=slice_note(lab.window)
+    )
 
 
 def compare_view(lab: Lab) -> Maths:
@@ -146,7 +145,7 @@ def compare_view(lab: Lab) -> Maths:
         stats=[Stat(f"In use under {name.upper()}", headline(own.frames)[-1].value) for name, own in fits.items()],
         reading=per_frame(readings),
     )
-    footnotes(lab, EXACT_NOTE, _units(lab), slice_note(lab.window), l1.note)
+    footnotes(lab, EXACT_NOTE, _units(lab), l1.note)
     return lambda: objective_maths(lab, {Penalty(name): own for name, own in fits.items()}, scrub.index)
 
 

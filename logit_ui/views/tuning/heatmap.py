@@ -44,13 +44,14 @@ def heatmap_view(lab: Lab) -> Maths:
     best = None if landscape.best is None else space.settings(landscape.points[landscape.best])
     stats = [Stat(f"Current {metric}", decimals(current.mean[0]), "The mean over the held-out folds.")]
     reading = Reading("No winner", f"No cell has a sound {metric}.", "bad")
+    close = np.zeros(space.size, bool)
     if best and landscape.best is not None:
         top = Curve("alpha", (best["alpha"],), landscape.scores[[landscape.best]], judging.scoring, ())
         stats.append(Stat(f"Best {metric}", f"{decimals(top.mean[0])} ± {decimals(top.error[0])}"))
-        close = int(np.sum(landscape.merit >= top.merit[0] - top.error[0]))
+        close = landscape.merit >= top.merit[0] - top.error[0]
         is_close = current.merit[0] >= top.merit[0] - top.error[0]
         text = (
-            f"The best cell is {settings_text(best)}. {close} of the {space.size} cells are within one standard "
+            f"The best cell is {settings_text(best)}. {close.sum()} of the {space.size} cells are within one standard "
             f"error of it, {'and so is' if is_close else 'but not'} the current model."
         )
         reading = Reading(
@@ -59,7 +60,7 @@ def heatmap_view(lab: Lab) -> Maths:
     fits = fits_of(lab, (model,))
     Board("heatmap", ["heatmap boundary"], columns="1.6fr 1fr").send(
         {
-            "heatmap": heatmap_panel(landscape, now["degree"], now["alpha"], implied),
+            "heatmap": heatmap_panel(landscape, now["degree"], now["alpha"], close, implied),
             "boundary": boundary_of(lab, fits, "The current cell"),
         },
         stats=stats,
