@@ -7,8 +7,12 @@ import streamlit as st
 from logit_ui import state
 from logit_ui.classroom.lessons import Lesson, all_lessons
 from logit_ui.messages import notice
+from logit_ui.paths import PACKAGE
 
-_TIGHT_TABLES = ".lab-board .lab-table :is(th, td) { padding-block: 0; }"  # the bar takes its height from the panels
+_STYLE, _PRESENTED_STYLE = (
+    (PACKAGE / "classroom" / name).read_text(encoding="utf-8") for name in ("lesson_bar.css", "presented_lesson.css")
+)
+_HIDDEN_CONTROLS = '[data-testid="stMain"] :is(.st-key-controls-row, .st-key-reveal) { display: none; }'
 # The page's own sentence would give the answer away.
 _HIDDEN_READING = """
 .lab-board p.lab-reading[data-tone] { --tone: #75808f; position: relative; }
@@ -50,7 +54,8 @@ def draw() -> None:
             f"<strong>{escape(heading)}</strong> {escape(text)}</p>"
         )
 
-    st.html(f"<style>{_TIGHT_TABLES}{_HIDDEN_READING * (guess is None)}</style>")
+    style = _STYLE + _PRESENTED_STYLE * lecture.presenter + _HIDDEN_CONTROLS * step.charts_only
+    st.html(f"<style>{style}{_HIDDEN_READING * (guess is None)}</style>")
     with st.container(key="lesson-bar", horizontal=True, vertical_alignment="center"):
         if guess is None:
             say("Predict.", step.predict)

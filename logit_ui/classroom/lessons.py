@@ -27,6 +27,7 @@ class Step:
     do: str
     explain: str
     checks: tuple[Mapping[str, Any], ...]  # what the tests hold the explanation to
+    charts_only: bool  # the page's own row of controls gives its room to the charts
 
     @property
     def settings(self) -> Settings:
@@ -76,7 +77,10 @@ def _step(step: Mapping[str, Any], common: Mapping[str, Any]) -> Step:
         raise ValueError(f"the answer {quoted(step['answer'])} is not among its choices.")
     values = settings_from({**common, **step.get("settings", {})})
     predict, answer, do, explain = (str(step[part]) for part in ("predict", "answer", "do", "explain"))
-    return Step(step["page"], values, predict, choices, answer, do, explain, tuple(step.get("checks", ())))
+    checks, charts_only = tuple(step.get("checks", ())), step.get("charts_only", False)
+    if not isinstance(charts_only, bool):
+        raise ValueError("charts_only must be true or false.")
+    return Step(step["page"], values, predict, choices, answer, do, explain, checks, charts_only)
 
 
 def settings_from(table: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import serving, settle
 from logit_ui.paths import PAGES
 from tests.app import MARKUP, MARKUP_TABLE
-from tests.browser.driving import await_setting, drag_scrubber, drawn, stats, upload, visit
+from tests.browser.driving import await_setting, canvas, drag_scrubber, drawn, stats, upload, visit
 
 MODEL = {
     "dataset": "blobs",
@@ -143,6 +143,21 @@ def test_a_lesson_moves_from_page_to_page_and_fits_the_screen(page):
         for label in (guess, "Explain", last):
             page.get_by_role("button", name=label, exact=True).click()
     expect(page).to_have_url(re.compile("/lessons"))
+
+
+def test_six_panels_keep_their_height_in_a_presented_lesson(page):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    visit(page, "/optimizers", lesson="squared-error", optimizers_view="convexity", presenter=True)
+    assert canvas(page, "squared").bounding_box()["height"] > 130
+    page.get_by_role("button", name="Close", exact=True).click()
+    expect(page.get_by_role("navigation")).to_be_visible()
+    expect(page.get_by_role("radio", name="Race")).to_be_visible()
+
+
+def test_the_race_shows_every_run_under_a_task_and_a_notice(page):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    visit(page, "/optimizers", optimizers_view="race", task="Win.", alpha="x")
+    expect(page.get_by_test_id("results").locator("tr").last).to_be_in_viewport(ratio=0.9)
 
 
 @pytest.mark.parametrize(("locked", "disabled"), [(("alpha",), True), (("degree",), False)])

@@ -74,3 +74,11 @@ def test_a_teacher_adds_the_guides_lesson_and_a_broken_one_is_named(tmp_path, mo
         "it lacks “explain”.",
     ]
     assert any(button.label.endswith("Noise") for button in app.button)
+
+
+def test_the_search_lessons_test_score_is_worse_than_its_winners():
+    step = LESSONS["searches"].steps[1]
+    app = open_app(step.page, **{**step.values, "search_spent": "all"})
+    hoped = re.search(r"log loss is ([\d.]+\d)", boards(app)["search"]["reading"]["text"])[1]
+    revealed = boards(press(press(app, "Adopt the best"), "Reveal the test score"))["final"]
+    assert float(revealed["stats"]["Log loss"]) > float(hoped)
