@@ -141,6 +141,8 @@ def test_a_lesson_moves_from_page_to_page_and_fits_the_screen(page):
         settle(page)
         expect(page.locator(".lab-board").first).to_be_in_viewport(ratio=1)
         for label in (guess, "Explain", last):
+            settle(page)
+            assert "dataset=linear" in page.url  # the sidebar of the page before must not undo the step
             page.get_by_role("button", name=label, exact=True).click()
     expect(page).to_have_url(re.compile("/lessons"))
 
