@@ -4,7 +4,7 @@ import argparse
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import browser, choosing, explaining, load, loading, pages, solvers
+from benchmarks import browser, choosing, explaining, load, loading, pages, shapes, solvers
 from benchmarks.report import HEADER
 
 PARTS = {
@@ -16,6 +16,7 @@ PARTS = {
     "settle": pages.settle_rows,
     "upload": loading.rows,
     "growth": pages.growth_rows,
+    "shapes": shapes.rows,
     "class": load.rows,
     "soak": load.soak_rows,
 }

@@ -69,6 +69,11 @@ def heavy_visits(user: int) -> Visit:
     return lambda chance: (search.path.strip("/"), f"{search.query}&seed={chance.randrange(10**6)}")
 
 
+def connected(server: Server) -> connect:
+    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
+    return connect(address, max_size=None, compression=None, proxy=None, ping_interval=None, open_timeout=60)
+
+
 async def rerun(socket: ClientConnection, page: str, query: str, tally: Tally) -> None:
     message = BackMsg()
     # As the Back button does, which sets the settings from the address.
@@ -87,10 +92,7 @@ async def rerun(socket: ClientConnection, page: str, query: str, tally: Tally) -
 async def user(
     server: Server, visit: Visit, chance: random.Random, pause: float, going: Callable[[], bool], tally: Tally
 ) -> None:
-    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
-    async with connect(
-        address, max_size=None, compression=None, proxy=None, ping_interval=None, open_timeout=60
-    ) as socket:
+    async with connected(server) as socket:
         await asyncio.sleep(chance.uniform(0, pause))
         while going():
             # The pace does not slacken when the server is slow, unless it is slower than the pause.

@@ -54,6 +54,9 @@ class Objective:
         share = np.reshape(l1_share, (-1, 1, 1))
         return replace(self, l2=strength * (1 - share), l1=strength * share)
 
+    def stronger(self, factor: float | Floats) -> Self:
+        return replace(self, l2=self.l2 * factor, l1=self.l1 * factor)
+
     @cached_property
     def has_l1(self) -> bool:
         return bool(self.l1.any())
@@ -61,6 +64,15 @@ class Objective:
     def take(self, runs: Ints | Bools) -> Self:
         parts = {name: getattr(self, name) for name in ("terms", "targets", "weights", "units", "l2", "l1")}
         return replace(self, **{name: part[runs] for name, part in parts.items() if len(part) > 1})
+
+    def on_terms(self, terms: Ints | slice) -> Self:
+        """With every other weight held at zero. An array has a row of terms for each run."""
+
+        def kept(part: Floats) -> Floats:
+            return part[:, terms] if isinstance(terms, slice) else part[np.arange(len(part))[:, None], terms]
+
+        units, l2, l1 = (kept(part[:, 0])[:, None] for part in (self.units, self.l2, self.l1))
+        return replace(self, terms=kept(self.terms), units=units, l2=l2, l1=l1)
 
     def on_rows(self, rows: Ints) -> Self:
         """The estimate of this objective from some of its rows, as a minibatch gives it."""
@@ -162,10 +174,14 @@ def diagonal(matrices: Floats) -> Floats:
 
 def _product(left: Floats, right: Floats) -> Floats:
     # Runs are multiplied one by one, so a run rounds the same alone as in a batch, even a chaotic one.
-    # Points along further leading axes steer nothing, and share one faster product.
-    if left.ndim > 3 and len(right) == 1:
+    # Points along further leading axes share one faster product.
+    if left.ndim == 3:
+        return left @ right
+    if len(right) == 1:
         return (left.reshape(-1, left.shape[-1]) @ right[0]).reshape(*left.shape[:-1], -1)
-    return left @ right
+    by_run = np.moveaxis(left, -3, 0)
+    product = by_run.reshape(len(by_run), -1, left.shape[-1]) @ right
+    return np.moveaxis(product.reshape(len(right), *by_run.shape[1:-1], -1), 0, -3)
 
 
 def _gram(terms: Floats, factors: Floats, shape: tuple[int, ...]) -> Floats:

@@ -1,10 +1,11 @@
 """Lets a page's first chart overtake the sidebar, which the browser would otherwise redraw first."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from functools import partial
+
+from logit_ui import turns
 
 _waiting: ContextVar[list[Callable[[], None]]] = ContextVar("waiting")
 
@@ -27,5 +28,5 @@ def held_back(draw: Callable[[], None]) -> Iterator[None]:
 def release(after: float = 0) -> None:
     """Draw what was held back, if it still is, after so many seconds."""
     if waiting := _waiting.get([]):
-        time.sleep(after)
+        turns.pause(after)
         waiting.pop()()

@@ -21,6 +21,7 @@ from logit_ui.lab import Lab
 from logit_ui.messages import aside, notice
 from logit_ui.paths import PACKAGE, PAGES, page_file
 from logit_ui.sharing.link import address_of
+from logit_ui.turns import turn
 from logit_ui.waiting import progress_bar
 
 # The matrices are small and the users many: BLAS threads would only fight each other.
@@ -34,6 +35,7 @@ _STYLE, _PRESENTER_STYLE = ((PACKAGE / name).read_text(encoding="utf-8") for nam
 _lab: ContextVar[Lab | None] = ContextVar("lab", default=None)
 
 
+@turn()
 def run() -> None:
     pages = {
         name: st.Page(page_file(name), title=title, url_path=name, default=name == "playground")

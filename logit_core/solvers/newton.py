@@ -34,51 +34,66 @@ def newton(
     live, theta = np.arange(len(start)), start
     z = objective.scores(theta)
     slope = objective.loss.slope(z, objective.targets)
+
+    def keep(runs: Bools, *arrays: Floats) -> tuple[Floats, ...]:
+        nonlocal objective, rough, live
+        if runs.all():
+            return arrays
+        objective, live = objective.take(runs), live[runs]
+        rough = rough if rough is None or len(rough) == 1 else rough[runs]
+        return tuple(array[runs] for array in arrays)
+
     for step in range(max_steps + 1):
         gradient = objective.gradient_from(slope, theta)
-        done = converged[live] if polish and not step else objective.residual(theta, gradient) <= tol
-        if step == max_steps or done.all():
-            converged[live] = done
-            break
+        if step or not polish:
+            done = converged[live] = objective.residual(theta, gradient) <= tol
+            if step == max_steps or done.all():
+                break
+            theta, z, slope, gradient = keep(~done, theta, z, slope, gradient)
 
         hessian, error = damped_hessian(objective, slope, rough if step < MOST_ROUGH else None)
         move, fall = full_step(objective, theta, hessian, gradient)
-        move[done] = 0
         shift = objective.scores(move)
         reach = largest_shift(objective, shift)
         # The curvature changes by at most e^reach along the step. So under 1 the full step lowers J,
         # and leaves a gradient of at most about `left`, with no need to compute either.
         left = reach / 2 * np.sqrt(np.abs(fall)) + error * (np.abs(move) * objective.units).max(axis=(1, 2))
-        finished = done | ((reach < 1) & (left <= tol))
-        goes_on = ~finished
-        if goes_on.any():
-            slope = objective.loss.slope(z + shift, objective.targets)
-            if reach.max() >= 1 and not _still_falls(objective, theta, move, slope, shift)[reach >= 1].all():
-                length = _step_length(objective, theta, z, move, shift, fall, reach)[:, None, None]
-                move, shift = length * move, length * shift
-                slope = objective.loss.slope(z + shift, objective.targets)
-                goes_on &= length[:, 0, 0] > 0
-            z += shift
-        theta = result[live] = theta + move
+        moved, result[live] = live, theta + move
+        finished = converged[live] = (reach < 1) & (left <= tol)
+        stuck = finished
+        if not finished.all():
+            theta, z, move, shift, fall, reach = keep(~finished, theta, z, move, shift, fall, reach)
+            length, z, slope = _safe_step(objective, theta, z, move, shift, fall, reach)
+            theta = result[live] = theta + length[:, None, None] * move
+            stuck = length == 0
         if record:
-            record(live[~done], theta[~done])
-
-        converged[live] = finished
-        if not goes_on.any():
+            record(moved, result[moved])
+        if stuck.all():
             break
-        if not goes_on.all():
-            objective = objective.take(goes_on)
-            rough = rough if rough is None or len(rough) == 1 else rough[goes_on]
-            theta, z, slope, live = theta[goes_on], z[goes_on], slope[goes_on], live[goes_on]
+        theta, z, slope = keep(~stuck, theta, z, slope)
         report(step / (step + 5))
     return result, converged
 
 
+def _safe_step(
+    objective: Objective, theta: Floats, z: Floats, move: Floats, shift: Floats, fall: Floats, reach: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """The share of the step that each run takes, and the scores and slopes at its end."""
+    end = z + shift
+    slope = objective.loss.slope(end, objective.targets)
+    if reach.max() < 1 or _still_falls(objective, theta, move, slope, shift)[reach >= 1].all():
+        return np.ones(len(z)), end, slope
+    length = _step_length(objective, theta, z, move, shift, fall, reach)
+    if length.min() < 1:
+        end = z + length[:, None, None] * shift
+        slope = objective.loss.slope(end, objective.targets)
+    return length, end, slope
+
+
 def full_step(objective: Objective, theta: Floats, hessian: Floats, gradient: Floats) -> tuple[Floats, Floats]:
     """Newton's step, and the rate at which J falls along it (the squared Newton decrement)."""
-    flat = hessian.shape[:2]
-    l1 = (objective.l1 + np.zeros_like(theta)).reshape(flat) if objective.has_l1 else None
-    move = newton_step(hessian, gradient.reshape(flat), theta.reshape(flat), l1).reshape(theta.shape)
+    l1 = objective.l1 + np.zeros_like(theta) if objective.has_l1 else None
+    move = newton_step(hessian, gradient, theta, l1)
     change = gradient * move
     if l1 is not None:
         change += objective.l1 * (np.abs(theta + move) - np.abs(theta))

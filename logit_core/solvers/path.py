@@ -1,77 +1,117 @@
-"""The exact optimum at every α of a path.
+"""The exact optimum at every α of a path, strongest penalty first.
 
-Optima lie on a curve that is smooth in log α, so a polynomial through known ones foretells the next.
-A first pass extrapolates from knot to knot, strongest penalty first, and needs about one Newton step
-for each. A second interpolates between the knots, and mostly just has to check the residual.
+Each α starts from a forecast, which leaves about one Newton step. Under L2 most α need none: they are
+interpolated. Under L1 only the terms likely to have a weight take part. Both shortcuts are checked
+against the whole objective, and an α that fails is solved in full.
 """
-
-from dataclasses import replace
 
 import numpy as np
 
-from logit_core.arrays import Bools, Floats, Ints
+from logit_core.arrays import Floats, Ints, chunks
 from logit_core.objective import Objective
 from logit_core.progress import each
 from logit_core.settings.model import EXACT
 from logit_core.solvers.curvature import rough_terms
 from logit_core.solvers.exact import Centering
+from logit_core.solvers.forecast import Forecast, knots_among
 from logit_core.solvers.newton import newton
 from logit_core.solvers.wide import is_wide, lbfgs
 
-NEAR = 2.5  # in log α; farther optima foretell nothing
+STRETCH, MOST_IN_STRETCH = 0.4, 8  # in log α, and in values of α: how long one choice of terms is kept
+LIKELY = 0.9  # a term is chosen if its slope is heading past this share of the penalty
+FEW_TERMS, MANY_CELLS = 0.8, 200_000  # leaving terms out pays if at most this share remains, of this many numbers
 
 
 def alpha_path(objective: Objective, alphas: Floats, l1_share: float, tol: float = EXACT.tol) -> Floats:
     """The optimum of every run at every α, shape (alphas, runs, scores, terms)."""
     centering = Centering(objective)
-    objective, wide = centering.objective, is_wide(objective)
     rising, position = np.unique(alphas, return_inverse=True)
-    falling = rising[::-1]
-    logs = -np.log(np.maximum(falling, 1e-300))
-    # A looser tolerance lets the knots lie farther apart. L1 puts corners in the curve, which only
-    # short, straight steps can follow.
-    knots = _knots(logs, gap=0 if l1_share else min(0.5, 3 * tol**0.125))
-    neighbors, weights = _forecasts(logs, knots, ahead=2 if l1_share else 7, between=10)
-    path = np.zeros((len(falling), objective.runs, *objective.shape))
-    flat, unit = path.reshape(len(falling), -1), objective.penalized(1, l1_share)
-    rough = None if wide else rough_terms(objective)
-
-    def solve(index: int) -> None:
-        guess = (weights[index] @ flat[neighbors[index]]).reshape(path.shape[1:])
-        own = replace(unit, l2=unit.l2 * falling[index], l1=unit.l1 * falling[index])
-        solved = (
-            lbfgs(own, guess, tol, EXACT.max_steps)
-            if wide
-            else newton(own, guess, tol, EXACT.max_steps, rough=rough, polish=knots[index])
-        )
-        path[index] = solved[0]
-
-    each(solve, np.argsort(~knots, kind="stable").tolist())
-    return centering.undo(path[::-1][position])
+    path = _Path(centering.objective.penalized(1, l1_share), rising[::-1], tol)
+    if l1_share:
+        path.follow_corners()
+    else:
+        path.follow_curve()
+    return centering.undo(path.optima[::-1][position])
 
 
-def _knots(logs: Floats, gap: float) -> Bools:
-    """As few as leave no α further than `gap` past a knot. Both ends are knots."""
-    knots, last = np.ones(len(logs), bool), logs[0]
-    for index in range(1, len(logs) - 1):
-        knots[index] = logs[index + 1] - last > gap
-        last = logs[index] if knots[index] else last
-    return knots
+class _Path:
+    def __init__(self, unit: Objective, alphas: Floats, tol: float) -> None:
+        """`unit` is the objective at α = 1."""
+        self.unit, self.alphas, self.tol = unit, alphas, tol
+        self.logs = -np.log(np.maximum(alphas, 1e-300))
+        self.optima = np.zeros((len(alphas), unit.runs, *unit.shape))
+        self.rough = None if is_wide(unit) else rough_terms(unit)
 
+    def follow_curve(self) -> None:
+        # A looser tolerance lets the knots lie farther apart.
+        knots = knots_among(self.logs, gap=min(0.5, 3 * self.tol**0.125))
+        forecast, rest = Forecast.of(self.logs, knots, ahead=7), np.flatnonzero(~knots)
 
-def _forecasts(logs: Floats, knots: Bools, ahead: int, between: int) -> tuple[Ints, Floats]:
-    """For each α: knots solved before it, nearest first, and Lagrange's weights on their optima."""
-    places = np.flatnonzero(knots)
-    passed = places.searchsorted(np.arange(len(logs)))[:, None]
-    rank = np.arange(max(ahead, between))
-    chosen = np.where(knots[:, None], passed - 1 - rank, passed + np.where(rank % 2, rank // 2, -1 - rank // 2))
-    neighbors = places[chosen.clip(0, len(places) - 1)]
-    gaps = logs[neighbors] - logs[:, None]
-    usable = (chosen >= 0) & (chosen < len(places)) & (rank < np.where(knots, ahead, between)[:, None])
-    usable &= (np.abs(gaps) < NEAR) | (rank == 0)
-    pairs = usable[:, :, None] & usable[:, None, :] & (rank[:, None] != rank)
-    apart = gaps[:, None, :] - gaps[:, :, None]
-    weights = np.divide(gaps[:, None, :], apart, out=np.ones_like(apart), where=pairs).prod(axis=2) * usable
-    # Very uneven knots give weights that only magnify errors. The nearest optimum is then the better guess.
-    weights[np.abs(weights).sum(axis=1) > 2 ** (ahead + 2)] = rank == 0
-    return neighbors, weights
+        def fill(places: Ints) -> None:
+            self.optima[places] = forecast.guess(self.optima, places)
+            if knots[places[0]]:
+                self._solve_whole(places[0])
+            else:
+                self._mend(places, self.unit.scores(self.optima[places]))
+
+        batches = chunks(len(rest), self.optima[0, ..., 0].size * self.unit.rows)
+        each(fill, [*np.flatnonzero(knots)[:, None], *(rest[batch] for batch in batches)])
+
+    def follow_corners(self) -> None:
+        """L1 puts a corner wherever a weight enters or leaves, which only short, straight steps can follow."""
+        count = len(self.logs)
+        forecast = Forecast.of(self.logs, np.ones(count, bool), ahead=2)
+        size = int(np.clip(STRETCH * (count - 1) / max(np.ptp(self.logs), 1e-9), 1, MOST_IN_STRETCH))
+        pulls = np.zeros((2, *self.optima.shape[1:]))  # ∇J/α at the last two α
+        leaves_out = self.optima[0].size * self.unit.rows > MANY_CELLS
+
+        def fill(places: Ints) -> None:
+            nonlocal pulls, leaves_out
+            if leaves_out:
+                heading = np.abs([pulls[1], pulls[1] + 1.5 * size * (pulls[1] - pulls[0])]).max(axis=(0, 2))
+                terms = self._likely_terms(heading, self.optima[places[0] - 1])
+                leaves_out = terms.shape[1] <= FEW_TERMS * self.unit.shape[1]
+            if leaves_out:
+                gradients = self._mend(places, self._solve_on(terms, places, forecast))
+                strengths = np.maximum(self.alphas[places, None, None, None], 1e-100)
+                pulls = np.concatenate([pulls, gradients / strengths])[-2:]
+                return
+            for place in places:
+                self.optima[place] = forecast.guess(self.optima, place)
+                self._solve_whole(place)
+
+        each(fill, [np.arange(count)[part] for part in chunks(count, 1, size)])
+
+    def _likely_terms(self, heading: Floats, last: Floats) -> Ints:
+        """Each run's likeliest terms, the intercept first: as many for all as any one needs."""
+        odds = np.where(last.any(axis=1), np.inf, heading / self.unit.l1.max())
+        odds[:, 0] = np.inf
+        return np.argsort(-odds, axis=1, kind="stable")[:, : (odds > LIKELY).sum(axis=1).max()]
+
+    def _solve_on(self, terms: Ints, places: Ints, forecast: Forecast) -> Floats:
+        """Solve with all other weights held at zero. Gives the rows' scores at each α."""
+        unit, scores = self.unit.on_terms(terms), []
+        rough = None if self.rough is None else rough_terms(unit)
+        for place in places:
+            start = np.take_along_axis(forecast.guess(self.optima, place), terms[:, None], axis=2)
+            theta = self._solved(unit, rough, place, start)
+            np.put_along_axis(self.optima[place], terms[:, None], theta, axis=2)
+            scores.append(unit.scores(theta))
+        return np.stack(scores, axis=1).swapaxes(0, 1)
+
+    def _solve_whole(self, place: int, polish: bool = True) -> None:
+        self.optima[place] = self._solved(self.unit, self.rough, place, self.optima[place], polish)
+
+    def _solved(self, unit: Objective, rough: Floats | None, place: int, start: Floats, polish: bool = True) -> Floats:
+        own = unit.stronger(self.alphas[place])
+        if is_wide(unit):
+            return lbfgs(own, start, self.tol, EXACT.max_steps)[0]
+        return newton(own, start, self.tol, EXACT.max_steps, rough=rough, polish=polish)[0]
+
+    def _mend(self, places: Ints, z: Floats) -> Floats:
+        """Solve again those α that miss the tolerance. Gives the gradients that showed it."""
+        own, thetas = self.unit.stronger(self.alphas[places, None, None, None]), self.optima[places]
+        gradients = own.gradient_from(own.loss.slope(z, own.targets), thetas)
+        for place in places[~(own.residual(thetas, gradients) <= self.tol).all(axis=1)]:
+            self._solve_whole(place, polish=False)
+        return gradients

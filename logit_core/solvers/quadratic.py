@@ -6,15 +6,18 @@ from logit_core.arrays import Bools, Floats
 from logit_core.objective import diagonal
 
 FARTHER = np.append(0, 0.5 ** np.arange(12))
-FEW_WEIGHTS = 50
+CROWDED, FEW_NUMBERS = 0.8, 2000  # past this share of free weights, or under this size, cutting them out gains nothing
 ENTRY_SHARE = 0.5  # of the largest excess
 
 
 def newton_step(hessian: Floats, gradient: Floats, theta: Floats, l1: Floats | None) -> Floats:
-    """The d that minimizes gᵀd + ½dᵀHd + ‖l1 ∘ (θ + d)‖₁, for each row of the arguments."""
+    """The d that minimizes gᵀd + ½dᵀHd + ‖l1 ∘ (θ + d)‖₁, for each of a stack of Hessians."""
+    hessian = hessian.reshape(-1, *hessian.shape[-2:])
+    flat = hessian.shape[:2]
     if l1 is None:
-        return -_solve(hessian, gradient)
-    return _active_set_minimum(hessian, gradient, theta, l1) - theta
+        return -_solve(hessian, gradient.reshape(flat)).reshape(theta.shape)
+    ends = _active_set_minimum(hessian, gradient.reshape(flat), theta.reshape(flat), l1.reshape(flat))
+    return ends.reshape(theta.shape) - theta
 
 
 def _active_set_minimum(hessian: Floats, gradient: Floats, theta: Floats, l1: Floats) -> Floats:
@@ -71,15 +74,21 @@ def _entering(gradient: Floats, l1: Floats, inside: Bools) -> Bools:
 
 def _solve_for(free: Bools, matrices: Floats, vectors: Floats) -> Floats:
     """The solution in the free entries, with the others held at zero."""
-    if free.shape[1] < FEW_WEIGHTS:
-        # A huge curvature holds them still, at less cost than cutting them out.
-        system = matrices.copy()
-        diagonal(system)[~free] = 1e60
-        return _solve(system, vectors) * free
+    count, size = free.shape
+    most = free.sum(axis=1).max()
+    if most > CROWDED * size or matrices.size < FEW_NUMBERS:
+        return _solve_holding(free, matrices.copy(), vectors)
+    columns = np.argsort(~free, axis=1, kind="stable")[:, :most]
+    entries = columns + np.arange(0, count * size, size)[:, None]
+    systems = matrices.take((entries * size)[:, :, None] + columns[:, None])
     solution = np.zeros_like(vectors)
-    for run, entries in enumerate(map(np.flatnonzero, free)):
-        solution[run, entries] = _solve(matrices[run][entries][:, entries], vectors[run, entries])
+    solution.put(entries, _solve_holding(free.take(entries), systems, vectors.take(entries)))
     return solution
+
+
+def _solve_holding(free: Bools, systems: Floats, vectors: Floats) -> Floats:
+    diagonal(systems)[~free] = 1e60  # a huge curvature holds a weight still
+    return _solve(systems, vectors) * free
 
 
 def _solve(matrices: Floats, vectors: Floats) -> Floats:

@@ -25,7 +25,7 @@ from logit_core.solvers.separation import is_separated
 from logit_core.solvers.train import ENDS_ONLY, train
 
 LIVE_TOL = 1e-6
-BATCH_CELLS = 600_000  # runs are stacked up to this many numbers
+BATCH_CELLS = 1_200_000  # runs are stacked up to this many numbers
 
 
 class Fault(IntEnum):
@@ -74,7 +74,7 @@ def solve(
     def solve_group(key: tuple[int, bool, float]) -> None:
         (degree, steps, l1_share), members = key, groups[key]
         size, chosen = count_terms(indicators, degree) + 1, [candidates[index] for index in members]
-        own, first = _first_terms(objective, size), chosen[0].penalty
+        own, first = objective.on_terms(slice(size)), chosen[0].penalty
         strengths = np.array([candidate.penalty.strength for candidate in chosen])
         if steps:
             thetas[members, ..., :size], diverged = _trained(own, chosen)
@@ -92,11 +92,6 @@ def solve(
 
     each(solve_group, sorted(groups))
     return thetas, faults
-
-
-def _first_terms(objective: Objective, size: int) -> Objective:
-    units, l2, l1 = (part[..., :size] for part in (objective.units, objective.l2, objective.l1))
-    return replace(objective, terms=objective.terms[:, :size], units=units, l2=l2, l1=l1)
 
 
 def _trained(objective: Objective, candidates: Sequence[Candidate]) -> tuple[Floats, Bools]:

@@ -147,13 +147,6 @@ def scores_at(window: Window, expansion: Expansion, thetas: Floats, places: Floa
     return np.concatenate([scores_of(thetas, values) for values in terms], axis=-1)
 
 
-def probability_grid(window: Window, expansion: Expansion, coding: Coding, theta: Floats, size: int = 60) -> Floats:
-    """Each class's probability, shape (..., classes, rows up, columns across)."""
-    z = scores_at(window, expansion, theta, grid_places(window.spans, size))
-    probabilities = np.exp(coding.log_probabilities(z))
-    return probabilities.reshape(*probabilities.shape[:-1], -1, size)
-
-
 def class_field(
     window: Window, expansion: Expansion, coding: Coding, thetas: Floats, frames: int = 0
 ) -> Polynomials | Grid:

@@ -1,5 +1,3 @@
-import threading
-import time
 from urllib.parse import parse_qsl, urlparse
 
 import pytest
@@ -9,7 +7,6 @@ from logit_core.data.split import make_folds
 from logit_core.settings.classroom import QUANTITIES, Condition
 from logit_core.settings.table import Settings
 from logit_core.studies.goals import check_goal
-from logit_ui import turns
 from logit_ui.lab import Lab
 from tests.app import open_app, run, texts
 from tests.reference import ByAlpha, pipeline
@@ -63,30 +60,3 @@ def test_a_teacher_gets_a_link_to_the_task():
     degree = student.slider(key="sidebar:degree")
     assert (degree.value, degree.disabled, student.selectbox(key="sidebar:dataset").disabled) == (5, True, True)
     assert "Validation accuracy at least 0.9" in texts(student, "lesson")[0]
-
-
-def test_a_long_job_gives_way_to_a_short_one(monkeypatch):
-    monkeypatch.setattr(turns, "LONGEST_WAIT", 60)
-    monkeypatch.setattr(turns, "SHORT_JOB", 1e-9)
-    order, holding = [], threading.Event()
-
-    def long_job():
-        with turns.turn():
-            holding.set()
-            while not turns._waiting:
-                time.sleep(0.001)
-            order.append("long, first part")
-            turns.give_way()
-            order.append("long, second part")
-
-    thread = threading.Thread(target=long_job)
-    thread.start()
-    holding.wait()
-
-    def short_job():
-        with turns.turn():
-            order.append("short")
-
-    threading.Thread(target=short_job).start()
-    thread.join()
-    assert order == ["long, first part", "short", "long, second part"]

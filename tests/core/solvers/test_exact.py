@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,7 +10,9 @@ from scipy.optimize import linprog
 from logit_core import LogitClassifier
 from logit_core.data.generators import GENERATORS, generate
 from logit_core.models.design import Design
+from logit_core.objective import stack
 from logit_core.settings.model import Form
+from logit_core.solvers import path
 from logit_core.solvers.exact import optimum
 from logit_core.solvers.path import alpha_path
 
@@ -68,3 +72,15 @@ def test_high_degrees_with_a_tiny_alpha_converge(degree, penalty, standardize):
     model = LogitClassifier(degree=degree, penalty=penalty, alpha=1e-6, standardize=standardize).fit(data.X, data.y)
     assert model.status_ == "converged"
     assert np.diff(model.loss_curve_).max() <= 1e-12
+
+
+@given(problems, grids, st.sampled_from([0.5, 1]), st.sampled_from(["softmax", "ovo"]), st.sampled_from([0.9, 5]))
+def test_leaving_terms_out_changes_no_optimum(problem, alphas, share, strategy, likely):
+    """At 5, no new term is ever thought likely, so the check must catch each one."""
+    name, degree, classes, seed = problem
+    folds = stack([objective_of(name, degree, classes, seed + fold, multiclass=strategy) for fold in range(3)])
+    with patch.multiple(path, MANY_CELLS=0, LIKELY=likely):
+        optima = alpha_path(folds, alphas, share)
+    for alpha, theta in zip(alphas, optima, strict=True):
+        objective = folds.penalized(alpha, share)
+        assert objective.residual(theta, objective.gradient(theta)).max() < 3e-8

@@ -18,7 +18,7 @@ from logit_core.studies.problem import exact_optimum, prepare, redundant_feature
 from logit_core.studies.reading import attainable_loss
 from logit_core.studies.surface import loss_surface, start_at
 from logit_core.studies.sweeps import step_marks
-from logit_core.studies.window import grid_places, polynomials, probability_grid, scores_at, window_on
+from logit_core.studies.window import grid_places, polynomials, scores_at, window_on
 
 
 def problem_on(data, **form):
@@ -37,14 +37,13 @@ def test_the_polynomial_for_the_browser_is_the_models_score(degree, standardize,
     assert_allclose(drawn, scores_at(window, expansion, theta, places), rtol=1e-9, atol=1e-9)
 
 
-def test_the_probability_grid_is_the_estimators():
+def test_the_scores_over_the_window_are_the_estimators():
     problem = problem_on(generate("moons"))
     window, train = window_on(problem.split), problem.split.train
-    grid = probability_grid(
-        window, problem.design.expansion, problem.coding, exact_optimum(problem, Penalty()).theta, 7
-    )
+    places = grid_places(window.spans, 7)
+    z = scores_at(window, problem.design.expansion, exact_optimum(problem, Penalty()).theta, places)
     model = LogitClassifier(degree=3).fit(problem.dataset.X[train], problem.dataset.y[train])
-    assert_allclose(grid[1].ravel(), model.predict_proba(grid_places(window.spans, 7).T)[:, 1], atol=1e-9)
+    assert_allclose(z[0], model.decision_function(places.T), atol=1e-8)
 
 
 @pytest.mark.parametrize("weights", [None, (1, 4)])
