@@ -3,6 +3,7 @@
 A page sends what is quick first. Until its part arrives, a panel from before the change stays dimmed.
 """
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
@@ -39,6 +40,7 @@ class Board:
         """
         self._name, self._parts = name, 0
         self._panels: dict[str, Panel] = {}
+        self._wanted, self._quiet_until = set(" ".join(rows).split()) - {"."}, 0.0
         self._frame = {"name": name, "rows": list(rows), "columns": columns, "height": height}
         self._stamp = st.session_state["board_stamp"] = st.session_state.get("board_stamp", 0) + 1
         # Declaring a folder is how Streamlit serves files from a package. The browser then loads each once.
@@ -55,6 +57,7 @@ class Board:
         reading: Reading | PerFrame | None = None,
     ) -> None:
         """Draw these panels now. Frames in this part and later ones belong to the last scrub sent."""
+        is_first = bool(panels) and not self._panels
         self._panels |= panels
         part = {
             "board": self._frame,
@@ -67,8 +70,15 @@ class Board:
         }
         key = f"board-{self._name}" if self._parts == 0 else f"feed-{self._name}-{self._parts}"
         self._parts += 1
-        self._mount(key=key, data={"part": to_json(part)}, on_event_change=self._on_event)
-        chrome.release(after=HEAD_START if panels and not st.session_state.pop("scrubbed", False) else 0)
+        data = {"part": to_json(part)}
+        if self._quiet_until:
+            chrome.release(self._quiet_until)
+        self._mount(key=key, data=data, on_event_change=self._on_event)
+        if is_first and not st.session_state.pop("scrubbed", False):
+            self._quiet_until = time.monotonic() + HEAD_START
+        # If panels are still to come, they are computed during the head start.
+        if not self._quiet_until or self._wanted <= self._panels.keys():
+            chrome.release(self._quiet_until)
 
     def _on_event(self) -> None:
         event = st.session_state[f"board-{self._name}"].get("event") or {}

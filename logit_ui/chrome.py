@@ -1,5 +1,6 @@
 """Lets a page's first chart overtake the sidebar, which the browser would otherwise redraw first."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
@@ -25,8 +26,8 @@ def held_back(draw: Callable[[], None]) -> Iterator[None]:
         _waiting.reset(token)
 
 
-def release(after: float = 0) -> None:
-    """Draw what was held back, if it still is, after so many seconds."""
+def release(not_before: float = 0) -> None:
+    """Draw what was held back, if it still is, once the monotonic clock has reached a time."""
     if waiting := _waiting.get([]):
-        turns.pause(after)
+        turns.pause(not_before - time.monotonic())
         waiting.pop()()

@@ -22,6 +22,7 @@ def control(
     describe: Callable[[Any], str] | None = None,
     buttons: bool = False,
     typed: bool = False,
+    placeholder: str = "None",
     place: str = "page",
 ) -> None:
     """Draw the widget of a setting. Moving it adopts the value.
@@ -31,6 +32,7 @@ def control(
     shown: the value to show, where the setting leaves it to the app.
     describe: the text for an option.
     buttons, typed: a row of buttons for a choice, or a box for a number.
+    placeholder: what an empty list of names means.
     place: tells apart two widgets of one setting on one screen.
     """
     entry, key = SETTINGS[name], f"{place}:{name}"
@@ -57,7 +59,8 @@ def control(
     if isinstance(kind, Switch):
         st.toggle(entry.label, bool(value), **common)
     elif isinstance(kind, Names):
-        st.multiselect(entry.label, choices, [name for name in value if name in choices], describe, **common)
+        picked = [name for name in value if name in choices]
+        st.multiselect(entry.label, choices, picked, describe, placeholder=placeholder, **common)
     elif buttons:
         default = value if value in choices else None
         st.segmented_control(

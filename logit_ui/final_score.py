@@ -46,12 +46,13 @@ def _dialog(lab: Lab) -> None:
 
 
 def _reveal_button(lab: Lab, **style: Any) -> bool:
+    does = "Refits this model on the training and validation rows, then scores it on the test rows."
     return st.button(
         "Reveal the test score",
         on_click=_consulted(lab).add,
         args=(_model_of(lab),),
         icon=":material/lock_open:",
-        help="Refits this model on the training and validation rows, then scores it on the test rows.",
+        help=None if lab.settings.lecture.lesson else does,  # it would cover the lesson's buttons
         **style,
     )
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from logit_core.settings.table import SETTINGS
-from logit_core.studies.reading import Reading, attainable_loss, read
+from logit_core.studies.reading import Reading, read, yardsticks_for
 from logit_core.studies.sweeps import SWEEPS, Sweep, sweep_obstacle, sweep_values
 from logit_core.wording import number
 from logit_ui.cache import cached
@@ -69,11 +69,11 @@ class Scrubbing:
 
     @property
     def readings(self) -> Any:
-        sweep, attainable = self.sweep, cached(attainable_loss, self.lab.split)
+        sweep, yardsticks = self.sweep, cached(yardsticks_for, self.lab.split)
         steps = sweep.steps.tolist()
         return per_frame(
             [
-                read(sweep.frames, f, steps[f % len(steps)], sweep.run_at(f), self.lab.settings.training, attainable)
+                read(sweep.frames, f, steps[f % len(steps)], sweep.run_at(f), self.lab.settings.training, yardsticks)
                 for f in range(len(self.values))
             ]
         )
@@ -94,4 +94,4 @@ def timeline(lab: Lab, setting: str, stops: Sequence[float], unit: str = "step")
 
 
 def reading_of(lab: Lab) -> Reading:
-    return read(lab.frames, 0, lab.step, lab.run, lab.settings.training, cached(attainable_loss, lab.split))
+    return read(lab.frames, 0, lab.step, lab.run, lab.settings.training, cached(yardsticks_for, lab.split))

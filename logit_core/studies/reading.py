@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from logit_core.arrays import Floats
+from logit_core.coding import coding_for
 from logit_core.data.split import Split
 from logit_core.limits import MAX_ROWS
-from logit_core.metrics import log_loss
+from logit_core.metrics import Scored, accuracy, log_loss
 from logit_core.optimizers import OPTIMIZERS
 from logit_core.settings.model import Form, Penalty, Training
 from logit_core.solvers.run import Run, Status
@@ -13,6 +16,8 @@ from logit_core.solvers.train import ENDS_ONLY
 from logit_core.studies.frames import Frames
 from logit_core.studies.problem import highest_degree, prepare, run_training
 from logit_core.wording import counted, decimals, percent
+
+CLEAR_LEAD = 0.005  # in accuracy, over the commonest class
 
 
 @dataclass(frozen=True)
@@ -22,16 +27,31 @@ class Reading:
     tone: str  # "good", "neutral", "warning" or "bad"
 
 
-def attainable_loss(split: Split) -> float:
-    """The validation loss of a flexible, lightly penalized model. A fit far above it is underfitting."""
+@dataclass(frozen=True)
+class Yardsticks:
+    """What other models get on the validation rows."""
+
+    attainable_loss: float  # by a flexible, lightly penalized one; a fit far above it is underfitting
+    majority_accuracy: float  # by always guessing the commonest class
+
+
+def majority_baseline(split: Split) -> Scored:
+    """A model that ignores the features: its probabilities are the training rows' class shares."""
+    data = split.dataset
+    logs = np.log(np.maximum(np.bincount(data.y[split.train], minlength=data.classes), 1e-9))
+    z = np.diff(logs) if data.classes == 2 else logs
+    return Scored(coding_for(data.classes), np.tile(z[:, None], len(split.validation)), data.y[split.validation])
+
+
+def yardsticks_for(split: Split) -> Yardsticks:
     few = replace(split, key=None, train=split.train[:2000], validation=split.validation[:5000])
     degree = min(7, highest_degree(split.dataset, min(40, len(few.train) // 4), 10**9))
     problem = prepare(few, Form(degree=degree))
     run = run_training(problem, Penalty(alpha=1e-3), Training("newton", max_steps=20, tol=1e-3), ENDS_ONLY)
-    return float(log_loss(problem.on_validation(run.theta)))
+    return Yardsticks(float(log_loss(problem.on_validation(run.theta))), float(accuracy(majority_baseline(split))))
 
 
-def read(frames: Frames, frame: int, step: int, run: Run, training: Training, attainable: float) -> Reading:
+def read(frames: Frames, frame: int, step: int, run: Run, training: Training, yardsticks: Yardsticks) -> Reading:
     """What matters most about one frame: first whether training worked, then how well the model fits."""
 
     def of(values: Floats) -> float:
@@ -55,7 +75,8 @@ def read(frames: Frames, frame: int, step: int, run: Run, training: Training, at
         text = f"The loss still jumps around after {steps}: lower the learning rate, or let it decay."
         return Reading("Not settling", text, "warning")
     if held > 1.5 * train + 0.08:
-        return Reading("Overfitting", f"The {losses}: lower the degree or strengthen the penalty.", "warning")
+        return Reading("Overfitting", f"The {losses}: strengthen the penalty or use fewer terms.", "warning")
+    attainable = yardsticks.attainable_loss
     far_behind = train > attainable + 0.02 and held > 1.25 * attainable + 0.04
     if run.status == Status.MAX_STEPS:
         remedy = "allow more steps" if is_newton else "allow more steps, or change the learning rate"
@@ -77,4 +98,10 @@ def read(frames: Frames, frame: int, step: int, run: Run, training: Training, at
             f"It converged, but with an AUC of {decimals(of(frames.auc))} it hardly beats guessing.",
             "warning",
         )
+    if of(frames.validation_accuracy) < yardsticks.majority_accuracy + CLEAR_LEAD:
+        text = (
+            f"Its AUC is {decimals(of(frames.auc))}, but it gets {right} right, and always guessing "
+            f"the commonest class gets {percent(yardsticks.majority_accuracy)}."
+        )
+        return Reading("Only ranks well", text, "neutral")
     return Reading("Good fit", f"It converged in {steps} and gets {right} right, with no sign of overfitting.", "good")

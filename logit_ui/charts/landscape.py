@@ -115,7 +115,7 @@ def heatmap_panel(landscape: Landscape, degree: int, alpha: float, close: Bools,
         cell_axis("alpha", alphas),
         cell_axis("degree", degrees),
         marks,
-        note=f"{landscape.scores.shape[1]} folds, exact optimum. Stronger color is better.",
+        note=" ".join([f"{landscape.scores.shape[1]} folds, exact optimum.", *landscape.notes[:1]]),
         hint="Click to adopt",
         summary="The held-out score at each degree and α.",
         on_click=lambda right, up: (

@@ -64,6 +64,10 @@ def test_the_frame_under_the_thumb_is_what_release_gives(sweep, others):
     ("values", "verdict"),
     [
         ({}, "Good fit"),
+        (
+            {"balance": 0.1, "noise": 0.8, "rows": 2000, "optimizer": "newton", "threshold": 0.1},
+            "Only ranks well",
+        ),
         ({"degree": 1}, "Underfitting"),
         ({"alpha": 1.0, "optimizer": "newton"}, "Underfitting"),
         ({"step": 3}, "Paused"),

@@ -14,7 +14,7 @@ from logit_core.studies.choosing.penalties import Fits
 from logit_core.studies.choosing.refits import Refits
 from logit_core.studies.choosing.schemes import Choices
 from logit_core.studies.curves import Curve
-from logit_core.studies.reading import Reading, read
+from logit_core.studies.reading import Reading, Yardsticks, read
 from logit_core.wording import counted, decimals, number, percent
 
 SMALL_GAP = {-1: 0.05, 1: 0.03}  # between training and held-out scores: of a loss, and of a share
@@ -31,13 +31,13 @@ def metric_name(scoring: str) -> str:
     return label if label.isupper() else label.lower()
 
 
-def read_fit(fits: Fits, frame: int, attainable: float) -> Reading:
+def read_fit(fits: Fits, frame: int, yardsticks: Yardsticks) -> Reading:
     """As the Playground reads a model, for an exact optimum, which has no steps to speak of."""
     frames = fits.frames
     status = Status.SEPARATED if fits.faults[frame] else Status.CONVERGED
     if not frames.nonzero[frame]:
         return Reading("Underfitting", "The penalty has set every weight to zero: weaken it.", "warning")
-    reading = read(frames, frame, 0, Run(np.zeros(1, int), fits.weights[:1], status), EXACT, attainable)
+    reading = read(frames, frame, 0, Run(np.zeros(1, int), fits.weights[:1], status), EXACT, yardsticks)
     text = (
         f"With {counted(frames.nonzero[frame], 'weight')} in use, loss is {decimals(frames.training_loss[frame])} on "
         f"training rows and {decimals(frames.validation_loss[frame])} on validation rows."

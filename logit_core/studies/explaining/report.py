@@ -9,11 +9,11 @@ from scipy.special import bdtr
 
 from logit_core import metrics
 from logit_core.arrays import Floats, Ints, spread
-from logit_core.coding import coding_for
 from logit_core.metrics import Scored, ratio
 from logit_core.solvers.run import Run
 from logit_core.studies.explaining.inference import Z_95
 from logit_core.studies.problem import Problem
+from logit_core.studies.reading import majority_baseline
 
 HISTOGRAM_BINS = 25
 CALIBRATION_BINS = 10
@@ -62,16 +62,8 @@ class Report:
         return self.confusion[0].sum(axis=1)[self.judged] / self.rows
 
 
-def majority_baseline(problem: Problem) -> Scored:
-    """A model that ignores the features: its probabilities are the training rows' class shares."""
-    data, split = problem.dataset, problem.split
-    logs = np.log(np.maximum(np.bincount(data.y[split.train], minlength=data.classes), 1e-9))
-    z = np.diff(logs) if data.classes == 2 else logs
-    return Scored(coding_for(data.classes), np.tile(z[:, None], len(split.validation)), data.y[split.validation])
-
-
 def report_on(problem: Problem, run: Run, step: int, thresholds: tuple[float, ...]) -> Report:
-    scored, baseline = problem.on_validation(run.at(step)[None], np.array(thresholds)), majority_baseline(problem)
+    scored, baseline = problem.on_validation(run.at(step)[None], np.array(thresholds)), majority_baseline(problem.split)
     measures, judged = OF_PREDICTIONS | OF_PROBABILITIES, scored.judged_classes
     false_rates, recalls = metrics.operating_points(scored)
     by_class = {

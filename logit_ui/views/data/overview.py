@@ -8,13 +8,12 @@ from logit_core.data.bundled import BUNDLED
 from logit_core.data.source import Source, resolve
 from logit_core.errors import InputError
 from logit_core.limits import MAX_CLASSES
-from logit_core.metrics import METRICS
 from logit_core.settings.data import EXAMPLES
-from logit_core.studies.explaining.report import majority_baseline
-from logit_core.studies.reading import Reading
+from logit_core.studies.reading import Reading, yardsticks_for
 from logit_core.wording import counted, percent, quoted
 from logit_ui import own_data, state
 from logit_ui.board import Board
+from logit_ui.cache import cached
 from logit_ui.charts.boundary import boundary_panel
 from logit_ui.charts.data import balance_panel, split_panel
 from logit_ui.controls import control
@@ -65,7 +64,7 @@ def _reading(lab: Lab) -> Reading:
         if data.classes == 2
         else f"{data.classes} classes"
     )
-    baseline = float(METRICS["accuracy"].measure(majority_baseline(lab.problem)))
+    baseline = cached(yardsticks_for, lab.split).majority_accuracy
     text = (
         f"{counted(len(data.y), 'row')} and {counted(len(data.feature_names), 'feature')} to predict "
         f"{quoted(data.target_name)}: {classes}. The model gets {percent(float(lab.frames.validation_accuracy[0]))} "

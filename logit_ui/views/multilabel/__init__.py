@@ -37,7 +37,7 @@ def show_on_labels(view: ModuleType, lab: Lab) -> None:
             offer_data("This data has one target for each row, and this page needs several.", _OFFERS)
         _choose_labels(lab, names)
         if names and view is not sets:
-            control("chain_order", options=names)
+            control("chain_order", options=names, placeholder="Table order")
     if names and lab.source:
         own = lab.but(labels=names, target="", positive="")
         try:

@@ -9,7 +9,7 @@ from logit_core.settings.model import ALPHAS, Penalty
 from logit_core.studies.choosing.penalties import Fits, affordable_split, fit_candidates
 from logit_core.studies.choosing.verdicts import read_degrees, read_fit
 from logit_core.studies.effort import stops_of
-from logit_core.studies.reading import Reading, attainable_loss
+from logit_core.studies.reading import Reading, yardsticks_for
 from logit_core.wording import decimals, number, percent
 from logit_ui.board import Board
 from logit_ui.cache import cached
@@ -40,7 +40,7 @@ EXACT_NOTE = "Each fit is the exact optimum on the training rows, whatever the o
 
 def path_view(lab: Lab) -> Maths:
     alphas, base = values_of(lab, "alpha"), candidate_of(lab, "alpha")
-    fits, attainable = fits_of(lab, base.over("alpha", alphas)), cached(attainable_loss, lab.split)
+    fits, yardsticks = fits_of(lab, base.over("alpha", alphas)), cached(yardsticks_for, lab.split)
     menu = picker("penalty", base.penalty.penalty, {"none": "it has no path"})
     scrub = scrub_over(lab, "alpha", alphas)
     Board("path", ["boundary path bars", "boundary objective bars"], columns="1.25fr 1.2fr 0.8fr").send(
@@ -57,7 +57,7 @@ def path_view(lab: Lab) -> Maths:
             stat("Penalty", fits.price, decimals, "α times the size of the weights."),
             headline(fits.frames)[0],
         ],
-        reading=per_frame([read_fit(fits, frame, attainable) for frame in range(len(alphas))]),
+        reading=per_frame([read_fit(fits, frame, yardsticks) for frame in range(len(alphas))]),
     )
     footnotes(lab, EXACT_NOTE, _units(lab), varied=["alpha"])
     return lambda: objective_maths(lab, {base.penalty: fits}, scrub.index)
@@ -77,8 +77,8 @@ def degrees_view(lab: Lab) -> Maths:
     # One sample for all degrees, or their scores could not be compared.
     split, sampled = affordable_split(lab.split, form_of(lab), [model for path in paths.values() for model in path])
     fits = {degree: cached(fit_candidates, split, lab.window, form_of(lab), path) for degree, path in paths.items()}
-    attainable, names = cached(attainable_loss, lab.split), [f"degree{degree}" for degree in degrees]
-    readings = {degree: [read_fit(own, f, attainable) for f in range(len(alphas))] for degree, own in fits.items()}
+    yardsticks, names = cached(yardsticks_for, lab.split), [f"degree{degree}" for degree in degrees]
+    readings = {degree: [read_fit(own, f, yardsticks) for f in range(len(alphas))] for degree, own in fits.items()}
     across = 2 if len(degrees) in (2, 4) else 3
     slots = names + ["."] * (-len(names) % across)
     scrub = scrub_over(lab, "alpha", alphas) if penalized else None

@@ -68,6 +68,5 @@ def heatmap_view(lab: Lab) -> Maths:
     )
     with spare:
         adopt_button(best and implied | best)
-    notes = *landscape.notes, degree_note(lab, space.values[0])
-    footnotes(lab, *notes, varied=VARIED)
+    footnotes(lab, *landscape.notes[1:], degree_note(lab, space.values[0]), varied=VARIED)
     return lambda: cv_maths(current, 0)
