@@ -14,7 +14,7 @@ from streamlit.components.v1 import declare_component
 
 from logit_core.settings.table import parse_settings
 from logit_core.studies.reading import Reading
-from logit_ui import chrome, state
+from logit_ui import chrome, state, turns
 from logit_ui.charts.marks import PerFrame
 from logit_ui.charts.panel import Panel, Scrub, Stat
 from logit_ui.charts.wire import to_json
@@ -71,13 +71,12 @@ class Board:
         key = f"board-{self._name}" if self._parts == 0 else f"feed-{self._name}-{self._parts}"
         self._parts += 1
         data = {"part": to_json(part)}
-        if self._quiet_until:
-            chrome.release(self._quiet_until)
+        turns.pause(self._quiet_until - time.monotonic())
         self._mount(key=key, data=data, on_event_change=self._on_event)
         if is_first and not st.session_state.pop("scrubbed", False):
             self._quiet_until = time.monotonic() + HEAD_START
         # If panels are still to come, they are computed during the head start.
-        if not self._quiet_until or self._wanted <= self._panels.keys():
+        if self._wanted <= self._panels.keys() or not self._quiet_until:
             chrome.release(self._quiet_until)
 
     def _on_event(self) -> None:

@@ -105,10 +105,11 @@ def _keep_own_data(before: Settings) -> None:
 
 def write_address() -> None:
     """Each change is an entry in the browser's history, so Back undoes it."""
-    shown = st.query_params.to_dict()
     # Tidying an address that already says this would add an entry that Back could never get past.
-    if st.session_state["address_read"] != (shown, settings()) and shown != (wanted := address_of(settings())):
-        st.query_params.from_dict(wanted)
+    if st.session_state["address_read"] != (st.query_params.to_dict(), settings()):
+        st.session_state["address_read"] = None
+        # Even if it looks right: a quick second change is sent before the first one's address has arrived.
+        st.query_params.from_dict(address_of(settings()))
 
 
 def page() -> str:

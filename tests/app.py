@@ -48,15 +48,18 @@ def run(app_or_widget):
     return app
 
 
-def decode(value):
+def decode(value, arrays):
     """As live/values.js does. What follows the scrubber stays {"frames": ...}."""
     if isinstance(value, list):
-        return [decode(part) for part in value]
+        return [decode(part, arrays) for part in value]
     if not isinstance(value, dict):
         return value
+    if "again" in value:
+        return arrays[value["again"]]
     if "base64" in value:
-        return np.frombuffer(base64.b64decode(value["base64"]), value["dtype"]).reshape(value["shape"])
-    return {key: decode(part) for key, part in value.get("pairs", value.items())}
+        arrays.append(np.frombuffer(base64.b64decode(value["base64"]), value["dtype"]).reshape(value["shape"]))
+        return arrays[-1]
+    return {key: decode(part, arrays) for key, part in value.get("pairs", value.items())}
 
 
 def at_frame(value, frame):
@@ -73,7 +76,7 @@ def boards(app, frame=None):
     for element in app.get("bidi_component"):
         if element.proto.component_name != "board":
             continue
-        part = decode(json.loads(json.loads(element.proto.json)["part"]))
+        part = decode(json.loads(json.loads(element.proto.json)["part"]), [])
         board = found.setdefault(part["board"]["name"], {"panels": {}, "stats": [], "reading": None, "scrub": None})
         board["panels"] |= part["panels"]
         board |= {name: part[name] for name in ("stats", "reading", "scrub") if part[name]}

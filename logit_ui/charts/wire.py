@@ -19,25 +19,29 @@ def plain(text: str) -> str:
 
 
 def to_json(value: object) -> str:
-    return json.dumps(_encode(value), allow_nan=False, separators=(",", ":"))
+    return json.dumps(_encode(value, {}), allow_nan=False, separators=(",", ":"))
 
 
-def _encode(value: Any) -> Any:
+def _encode(value: Any, sent: dict[int, int]) -> Any:
+    """`sent` numbers the arrays so far, by identity. One that comes again, as in a mark's tips, travels once."""
     if value is None or isinstance(value, str | int):
         return value
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "biuf":
+        if id(value) in sent:
+            return {"again": sent[id(value)]}
+        sent[id(value)] = len(sent)
         return _array(value)
     if isinstance(value, np.ndarray | np.generic):
-        return _encode(value.tolist())
+        return _encode(value.tolist(), sent)
     if isinstance(value, Mapping):
         # Keys may be users' text or numbers, so a mapping is never mistaken for an array or frames.
-        return {"pairs": [[_encode(key), _encode(part)] for key, part in value.items()]}
+        return {"pairs": [[_encode(key, sent), _encode(part, sent)] for key, part in value.items()]}
     if dataclasses.is_dataclass(value):
-        parts = {name: _encode(part) for name, part in vars(value).items()}
+        parts = {name: _encode(part, sent) for name, part in vars(value).items()}
         return {**parts, "kind": type(value).__name__} if isinstance(value, Mark) else parts
-    return True if callable(value) else [_encode(part) for part in value]
+    return True if callable(value) else [_encode(part, sent) for part in value]
 
 
 def _array(values: np.ndarray) -> dict[str, Any]:

@@ -68,6 +68,7 @@ function axisLayout(axis, range, length, { colors, scale }) {
     zeroline: false,
     showline: true,
     mirror: true,
+    ticklabeloverflow: "allow",
     linecolor: colors.faint,
     tickangle: axis.ticks && axis.room ? "auto" : 0,
     nticks: Math.max(3, Math.round(length / (45 * scale))),

@@ -9,20 +9,22 @@ class PerFrame {
   }
 }
 
-/** @param {any} value @returns {any} */
-export function decode(value) {
+/** @param {any} value @param {any[]} arrays those read so far @returns {any} */
+export function decode(value, arrays = []) {
   if (value === null || typeof value !== "object") return value;
-  if (Array.isArray(value)) return value.map(decode);
+  if (Array.isArray(value)) return value.map((part) => decode(part, arrays));
+  if (value.again !== undefined) return arrays[value.again];
   if (value.base64 !== undefined) {
     const text = atob(value.base64);
     const bytes = new Uint8Array(text.length);
     for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    return nest(new ARRAYS[/** @type {keyof ARRAYS} */ (value.dtype)](bytes.buffer), value.shape);
+    arrays.push(nest(new ARRAYS[/** @type {keyof ARRAYS} */ (value.dtype)](bytes.buffer), value.shape));
+    return arrays.at(-1);
   }
-  if (value.frames) return new PerFrame(decode(value.frames));
+  if (value.frames) return new PerFrame(decode(value.frames, arrays));
   /** @type {[string, any][]} */
   const entries = value.pairs ?? Object.entries(value);
-  return Object.fromEntries(entries.map(([key, part]) => [key, decode(part)]));
+  return Object.fromEntries(entries.map(([key, part]) => [key, decode(part, arrays)]));
 }
 
 /** @param {Uint8Array | Float32Array | Float64Array} flat @param {number[]} shape @returns {any} */

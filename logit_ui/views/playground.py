@@ -126,9 +126,9 @@ def parts(lab: Lab, scrubbing: Scrubbing) -> Iterator[tuple[dict[str, Panel], di
         "boundary": boundary_panel(data, window, sweep.frames),
         "loss": loss_panel(sweep, data.classes),
         "roc": roc_panel(sweep.frames, data.class_names),
+        "surface": descent_panel(lab, scrubbing),
     }
     yield moving, {"scrub": scrubbing.scrub, "stats": headline(sweep.frames), "reading": scrubbing.readings}
-    yield {"surface": descent_panel(lab, scrubbing)}, {}
     yield {"cv": cv_panel(lab, scrubbing)}, {}
 
 
