@@ -24,6 +24,11 @@ def softplus(z: Floats) -> Floats:
     return np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
 
 
+def sigmoid(z: Floats) -> Floats:
+    """1/(1 + e⁻ᶻ) to within 10⁻¹⁶, which is all a slope needs. NumPy's tanh is several times as fast as `expit`."""
+    return 0.5 * np.tanh(0.5 * z) + 0.5
+
+
 def softmax(z: Floats) -> Floats:
     powers = np.exp(z - z.max(axis=-2, keepdims=True))
     return powers / powers.sum(axis=-2, keepdims=True)
@@ -37,7 +42,7 @@ def log_softmax(z: Floats) -> Floats:
 # −log σ(z) where y = 1, and −log σ(−z) where y = 0.
 SIGMOID_LOSS = Loss(
     value=lambda z, y: softplus((1 - 2 * y) * z),
-    slope=lambda z, y: expit(z) - y,
+    slope=lambda z, y: sigmoid(z) - y,
 )
 
 # (σ(z) − y)², for comparison. It is not convex in z, and its slope vanishes where the model is surely wrong.

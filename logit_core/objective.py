@@ -31,7 +31,7 @@ class Objective:
     @classmethod
     def unpenalized(cls, loss: Loss, terms: Floats, targets: Floats, weights: Floats) -> Self:
         """One run, from arrays without the axis of runs."""
-        units = np.maximum(1, np.sqrt(np.einsum("ij,ij->i", terms, terms) / terms.shape[1]))
+        units = np.maximum(1, np.sqrt(np.vecdot(terms, terms) / terms.shape[1]))
         zeros = np.zeros((1, 1, len(terms)))
         return cls(loss, terms[None], targets[None], weights[None], units[None, None], zeros, zeros)
 
@@ -50,8 +50,8 @@ class Objective:
 
     def penalized(self, alpha: ArrayLike, l1_share: ArrayLike) -> Self:
         """The same data under α and an L1 share: one number each, or one per run."""
-        strength = np.reshape(alpha, (-1, 1, 1)) * (np.arange(self.shape[1]) > 0)
-        share = np.reshape(l1_share, (-1, 1, 1))
+        strength = np.asarray(alpha).reshape(-1, 1, 1) * (np.arange(self.shape[1]) > 0)
+        share = np.asarray(l1_share).reshape(-1, 1, 1)
         return replace(self, l2=strength * (1 - share), l1=strength * share)
 
     def stronger(self, factor: float | Floats) -> Self:

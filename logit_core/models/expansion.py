@@ -21,9 +21,8 @@ class Scaling:
     gain: Floats
 
     @classmethod
-    def standardize(cls, values: Floats) -> Self:
-        """Learn the scaling, and apply it to `values` in place."""
-        center = values.mean(axis=1)
+    def standardize(cls, values: Floats, center: Floats) -> Self:
+        """Learn the scaling about the rows' means, and apply it to `values` in place."""
         values -= center[:, None]
         deviation = np.sqrt(np.vecdot(values, values) / values.shape[1])
         # Relative to the size of the values: thirty copies of 0.1 are constant, and 1e-12 × (1..30) is not.
@@ -62,18 +61,19 @@ class Expansion:
         columns = values[1 : count + 1]
         for rows in chunks(len(X), count, 20_000):  # transposed in pieces that stay in cache
             columns[:, rows] = X[rows].T
-        typical = columns.mean(axis=1)
+        typical = columns.sum(axis=1) / len(X)
         if np.isnan(typical).any():
             gaps = np.isnan(columns)
             typical = np.nansum(columns, axis=1) / np.maximum(1, (~gaps).sum(axis=1))
             np.copyto(columns, typical[:, None], where=gaps)
         _check_size(columns, 1 if form.standardize else form.degree)
 
-        def scaling(values: Floats) -> Scaling:
-            return Scaling.standardize(values) if form.standardize else Scaling.keep(values, form.fit_intercept)
+        def scaling(rows: Floats, means: Floats) -> Scaling:
+            return Scaling.standardize(rows, means) if form.standardize else Scaling.keep(rows, form.fit_intercept)
 
-        inputs = scaling(columns)
-        higher = scaling(basis.complete(values)[count + 1 :])  # the inputs themselves are scaled already
+        inputs = scaling(columns, typical)
+        powers = basis.complete(values)[count + 1 :]  # the inputs themselves are scaled already
+        higher = scaling(powers, powers.sum(axis=1) / len(X))
         values[0] = form.fit_intercept
         center = np.concatenate([np.zeros(count + 1), higher.center])
         terms = Scaling(center, np.concatenate([[form.fit_intercept], inputs.gain > 0, higher.gain]))

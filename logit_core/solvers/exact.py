@@ -54,21 +54,24 @@ class Centering:
 
     def __init__(self, objective: Objective) -> None:
         self.objective = objective
-        self.means = np.zeros((1, 1, objective.shape[1]))
+        self.means: Floats | None = None  # standardized terms need no move
         if objective.units.max() > 1.001 and objective.terms[:, 0, 0].all():
             present = objective.terms[:, :1]
-            self.means = present @ objective.terms.mT / present.sum(axis=2, keepdims=True)
-            self.means[..., 0] = 0
-            terms = objective.terms - self.means.mT * present
+            self.means = means = present @ objective.terms.mT / present.sum(axis=2, keepdims=True)
+            means[..., 0] = 0
+            terms = objective.terms - means.mT * present
             units = np.maximum(1, terms.std(axis=2))[:, None]
             self.objective = replace(objective, terms=terms, units=units)
 
     def apply(self, theta: Floats) -> Floats:
-        moved = theta.copy()
-        moved[..., 0] += np.vecdot(theta, self.means)
-        return moved
+        return self._moved(theta, 1, slice(None))
 
     def undo(self, theta: Floats, runs: np.ndarray | slice = slice(None)) -> Floats:
+        return self._moved(theta, -1, runs)
+
+    def _moved(self, theta: Floats, sign: int, runs: np.ndarray | slice) -> Floats:
+        if self.means is None:
+            return theta
         moved = theta.copy()
-        moved[..., 0] -= np.vecdot(theta, self.means[runs] if len(self.means) > 1 else self.means)
+        moved[..., 0] += sign * np.vecdot(theta, self.means[runs] if len(self.means) > 1 else self.means)
         return moved

@@ -7,8 +7,8 @@ import numpy as np
 from logit_core.arrays import Bools, Floats, Ints
 from logit_core.objective import Objective
 from logit_core.progress import report
-from logit_core.solvers.curvature import MOST_ROUGH, damped_hessian
-from logit_core.solvers.quadratic import newton_step
+from logit_core.solvers.curvature import DAMPING, MOST_ROUGH, damped_hessian
+from logit_core.solvers.quadratic import LONG_STEP, newton_step
 
 Recorder = Callable[[Ints, Floats], None]  # the runs that moved, and where to
 
@@ -57,15 +57,20 @@ def newton(
         reach = largest_shift(objective, shift)
         # The curvature changes by at most e^reach along the step. So under 1 the full step lowers J,
         # and leaves a gradient of at most about `left`, with no need to compute either.
-        left = reach / 2 * np.sqrt(np.abs(fall)) + error * (np.abs(move) * objective.units).max(axis=(1, 2))
-        moved, result[live] = live, theta + move
-        finished = converged[live] = (reach < 1) & (left <= tol)
-        stuck = finished
+        finished = reach < 1
+        if finished.any():
+            size = (np.abs(move) * objective.units).max(axis=(1, 2))
+            left = reach / 2 * np.sqrt(np.abs(fall)) + error * size
+            finished &= (left <= tol) & (size < LONG_STEP)
+            converged[live], result[live] = finished, theta + move
+        moved, stuck = live, finished
         if not finished.all():
             theta, z, move, shift, fall, reach = keep(~finished, theta, z, move, shift, fall, reach)
             length, z, slope = _safe_step(objective, theta, z, move, shift, fall, reach)
             theta = result[live] = theta + length[:, None, None] * move
             stuck = length == 0
+            if error > DAMPING and stuck.any():  # single precision may be to blame
+                rough, stuck = None, np.zeros_like(stuck)
         if record:
             record(moved, result[moved])
         if stuck.all():
@@ -109,7 +114,9 @@ def largest_shift(objective: Objective, shift: Floats) -> Floats:
 def _still_falls(objective: Objective, theta: Floats, move: Floats, slope: Floats, shift: Floats) -> Bools:
     """Whether J falls at the end of the full step. J is convex, so it has then fallen all the way."""
     end = theta + move
-    penalty_slope = objective.l2 * end + objective.l1 * np.where(end == 0, -np.sign(move), np.sign(end))
+    penalty_slope = objective.l2 * end
+    if objective.has_l1:
+        penalty_slope += objective.l1 * np.sign(np.where(end == 0, -move, end))
     return np.vecdot(slope * shift, objective.weights).sum(axis=1) + (penalty_slope * move).sum(axis=(1, 2)) <= 0
 
 

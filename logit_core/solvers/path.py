@@ -18,6 +18,7 @@ from logit_core.solvers.newton import newton
 from logit_core.solvers.wide import is_wide, lbfgs
 
 STRETCH, MOST_IN_STRETCH = 0.4, 8  # in log α, and in values of α: how long one choice of terms is kept
+LEAP = 2  # in any weight; a forecast that goes farther is checked
 LIKELY = 0.9  # a term is chosen if its slope is heading past this share of the penalty
 FEW_TERMS, MANY_CELLS = 0.8, 200_000  # leaving terms out pays if at most this share remains, of this many numbers
 
@@ -48,10 +49,10 @@ class _Path:
         forecast, rest = Forecast.of(self.logs, knots, ahead=7), np.flatnonzero(~knots)
 
         def fill(places: Ints) -> None:
-            self.optima[places] = forecast.guess(self.optima, places)
             if knots[places[0]]:
-                self._solve_whole(places[0])
+                self._solve_whole(places[0], self._start(forecast, places[0]))
             else:
+                self.optima[places] = forecast.guess(self.optima, places)
                 self._mend(places, self.unit.scores(self.optima[places]))
 
         batches = chunks(len(rest), self.optima[0, ..., 0].size * self.unit.rows)
@@ -77,8 +78,7 @@ class _Path:
                 pulls = np.concatenate([pulls, gradients / strengths])[-2:]
                 return
             for place in places:
-                self.optima[place] = forecast.guess(self.optima, place)
-                self._solve_whole(place)
+                self._solve_whole(place, self._start(forecast, place))
 
         each(fill, [np.arange(count)[part] for part in chunks(count, 1, size)])
 
@@ -93,14 +93,22 @@ class _Path:
         unit, scores = self.unit.on_terms(terms), []
         rough = None if self.rough is None else rough_terms(unit)
         for place in places:
-            start = np.take_along_axis(forecast.guess(self.optima, place), terms[:, None], axis=2)
+            start = np.take_along_axis(self._start(forecast, place), terms[:, None], axis=2)
             theta = self._solved(unit, rough, place, start)
             np.put_along_axis(self.optima[place], terms[:, None], theta, axis=2)
             scores.append(unit.scores(theta))
         return np.stack(scores, axis=1).swapaxes(0, 1)
 
-    def _solve_whole(self, place: int, polish: bool = True) -> None:
-        self.optima[place] = self._solved(self.unit, self.rough, place, self.optima[place], polish)
+    def _start(self, forecast: Forecast, place: int) -> Floats:
+        """The forecast, unless it is worse than the last optimum. Newton's method is slow to undo a bad leap."""
+        guess, last = forecast.guess(self.optima, place), self.optima[forecast.neighbors[place, 0]]
+        if np.abs((guess - last) * self.unit.units).max() < LEAP:
+            return guess
+        values = self.unit.stronger(self.alphas[place]).value(np.stack([guess, last]))
+        return np.where((values[0] <= values[1])[:, None, None], guess, last)
+
+    def _solve_whole(self, place: int, start: Floats, polish: bool = True) -> None:
+        self.optima[place] = self._solved(self.unit, self.rough, place, start, polish)
 
     def _solved(self, unit: Objective, rough: Floats | None, place: int, start: Floats, polish: bool = True) -> Floats:
         own = unit.stronger(self.alphas[place])
@@ -113,5 +121,5 @@ class _Path:
         own, thetas = self.unit.stronger(self.alphas[places, None, None, None]), self.optima[places]
         gradients = own.gradient_from(own.loss.slope(z, own.targets), thetas)
         for place in places[~(own.residual(thetas, gradients) <= self.tol).all(axis=1)]:
-            self._solve_whole(place, polish=False)
+            self._solve_whole(place, self.optima[place], polish=False)
         return gradients

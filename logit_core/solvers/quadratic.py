@@ -1,12 +1,13 @@
 """Newton's step: the minimum of the objective's quadratic model, with the L1 part kept exact."""
 
 import numpy as np
+from scipy.linalg.lapack import dposv
 
 from logit_core.arrays import Bools, Floats
-from logit_core.objective import diagonal
 
 FARTHER = np.append(0, 0.5 ** np.arange(12))
-CROWDED, FEW_NUMBERS = 0.8, 2000  # past this share of free weights, or under this size, cutting them out gains nothing
+RESCUES = (1e-10, 1e-6, 1e-4, 1e-2, 1, 1)  # shares of the diagonal, added one after another
+PATIENCE, LONG_STEP = 12, 1  # after so many solves, a step this long in some weight is left as it is
 ENTRY_SHARE = 0.5  # of the largest excess
 
 
@@ -15,7 +16,7 @@ def newton_step(hessian: Floats, gradient: Floats, theta: Floats, l1: Floats | N
     hessian = hessian.reshape(-1, *hessian.shape[-2:])
     flat = hessian.shape[:2]
     if l1 is None:
-        return -_solve(hessian, gradient.reshape(flat)).reshape(theta.shape)
+        return -np.array(list(map(_solve, hessian, gradient.reshape(flat)))).reshape(theta.shape)
     ends = _active_set_minimum(hessian, gradient.reshape(flat), theta.reshape(flat), l1.reshape(flat))
     return ends.reshape(theta.shape) - theta
 
@@ -24,12 +25,13 @@ def _active_set_minimum(hessian: Floats, gradient: Floats, theta: Floats, l1: Fl
     """With every weight's sign fixed, the L1 part is linear and one solve gives the minimum.
 
     A weight that would change sign stops the move and leaves at zero. Once a move completes, zero
-    weights whose slope beats the penalty come in.
+    weights whose slope beats the penalty come in. Far out the quadratic model is poor, and a long step
+    is not worth finishing.
     """
-    result, waiting = theta.copy(), np.arange(len(theta))
+    start, result, waiting = theta, theta.copy(), np.arange(len(theta))
     always_free = l1 == 0
     signs = np.sign(np.where(theta == 0, -gradient * _entering(gradient, l1, theta != 0), theta)) * ~always_free
-    for _ in range(20 + 4 * theta.shape[1]):
+    for solves in range(1, 20 + 4 * theta.shape[1]):
         free = always_free | (signs != 0)
         move = _solve_for(free, hessian, -(gradient + l1 * signs))
 
@@ -52,7 +54,9 @@ def _active_set_minimum(hessian: Floats, gradient: Floats, theta: Floats, l1: Fl
             break
         blocked = crosses.any(axis=1)
         signs = signs - np.sign(gradient) * (enters & ~blocked[:, None])
-        goes_on = np.flatnonzero(blocked | enters.any(axis=1))
+        goes_on = blocked | enters.any(axis=1)
+        if solves >= PATIENCE:
+            goes_on &= np.abs(theta - start[waiting]).max(axis=1) < LONG_STEP
         waiting, always_free = waiting[goes_on], always_free[goes_on]
         hessian, gradient, theta, l1, signs = (part[goes_on] for part in (hessian, gradient, theta, l1, signs))
     return result
@@ -74,26 +78,18 @@ def _entering(gradient: Floats, l1: Floats, inside: Bools) -> Bools:
 
 def _solve_for(free: Bools, matrices: Floats, vectors: Floats) -> Floats:
     """The solution in the free entries, with the others held at zero."""
-    count, size = free.shape
-    most = free.sum(axis=1).max()
-    if most > CROWDED * size or matrices.size < FEW_NUMBERS:
-        return _solve_holding(free, matrices.copy(), vectors)
-    columns = np.argsort(~free, axis=1, kind="stable")[:, :most]
-    entries = columns + np.arange(0, count * size, size)[:, None]
-    systems = matrices.take((entries * size)[:, :, None] + columns[:, None])
-    solution = np.zeros_like(vectors)
-    solution.put(entries, _solve_holding(free.take(entries), systems, vectors.take(entries)))
-    return solution
+    solutions = np.zeros_like(vectors)
+    for own, matrix, vector, solution in zip(free, matrices, vectors, solutions, strict=True):
+        (places,) = own.nonzero()
+        solution[places] = _solve(matrix.take(places, 0).take(places, 1), vector[places])
+    return solutions
 
 
-def _solve_holding(free: Bools, systems: Floats, vectors: Floats) -> Floats:
-    diagonal(systems)[~free] = 1e60  # a huge curvature holds a weight still
-    return _solve(systems, vectors) * free
-
-
-def _solve(matrices: Floats, vectors: Floats) -> Floats:
-    try:
-        return np.linalg.solve(matrices, vectors[..., None])[..., 0]
-    except np.linalg.LinAlgError:  # rounding can swallow the usual damping whole
-        diagonal(damped := matrices.copy())[...] *= 1 + 1e-6
-        return np.linalg.solve(damped, vectors[..., None])[..., 0]
+def _solve(matrix: Floats, vector: Floats) -> Floats:
+    """By Cholesky's method, which minds no scale of the terms and tells when rounding has swallowed the damping."""
+    for damping in RESCUES:
+        _, solution, failed = dposv(matrix.T, vector, lower=True)
+        if not failed:
+            return solution
+        matrix = matrix + np.diag(damping * matrix.diagonal())
+    return np.zeros_like(vector)

@@ -30,7 +30,7 @@ def train(objective: Objective, trainings: Sequence[Training], marks: Ints | Non
     def train_group(members: list[int]) -> dict[int, Run]:
         part = objective if len(groups) == 1 else objective.take(np.array(members))
         chosen = [trainings[index] for index in members]
-        start = np.stack([start_point(training, objective.shape) for training in chosen])
+        start = np.array([start_point(training, objective.shape) for training in chosen])
         if start.any():
             start *= np.expand_dims(part.terms.any(axis=2), 1)
         if OPTIMIZERS[chosen[0].optimizer].rule is None:
@@ -43,7 +43,7 @@ def train(objective: Objective, trainings: Sequence[Training], marks: Ints | Non
 
 def with_separation(objective: Objective, runs: Sequence[Run], near_optimum: Floats | None = None) -> list[Run]:
     """Runs on one objective, marked as separated if it has no penalty and no finite optimum."""
-    if objective.l1.any() or objective.l2.any():
+    if objective.has_l1 or objective.l2.any():
         return list(runs)
     separated = is_separated(objective, optimum(objective)[0][0] if near_optimum is None else near_optimum)
     return [
@@ -64,7 +64,7 @@ def _newton_runs(objective: Objective, start: Floats, training: Training) -> lis
     paths = [[theta] for theta in start]
 
     def record(moved: Ints, thetas: Floats) -> None:
-        for run, theta in zip(moved, thetas, strict=True):
+        for run, theta in zip(moved.tolist(), thetas, strict=True):
             paths[run].append(theta)
 
     _, converged = optimum(objective, start, training.tol, training.max_steps, record)

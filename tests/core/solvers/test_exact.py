@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
+from sklearn.model_selection import StratifiedKFold
 
 from logit_core import LogitClassifier
 from logit_core.data.generators import GENERATORS, generate
@@ -84,3 +85,14 @@ def test_leaving_terms_out_changes_no_optimum(problem, alphas, share, strategy, 
     for alpha, theta in zip(alphas, optima, strict=True):
         objective = folds.penalized(alpha, share)
         assert objective.residual(theta, objective.gradient(theta)).max() < 3e-8
+
+
+@pytest.mark.parametrize(("name", "classes", "degree"), [("moons", 2, 10), ("blobs", 6, 4)])
+def test_an_l1_path_to_nearly_no_penalty_is_optimal_in_every_fold(name, classes, degree):
+    """Here forecasts leap far astray, and single precision gives Hessians that point uphill."""
+    data, alphas = generate(name, 300, 0.3, classes=classes, seed=0), np.geomspace(10, 1e-6, 30)
+    splits = StratifiedKFold(10, shuffle=True, random_state=0).split(data.X, data.y)
+    folds = stack([Design.of(data.X[fit], data.y[fit], classes, Form(degree)).unpenalized for fit, _ in splits])
+    for alpha, theta in zip(alphas, alpha_path(folds, alphas, 1, 1e-6), strict=True):
+        objective = folds.penalized(alpha, 1)
+        assert objective.residual(theta, objective.gradient(theta)).max() < 2e-6
