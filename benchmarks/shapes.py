@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from urllib.parse import urlencode
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import validation_curve
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from benchmarks.harness import Server, serving
 from benchmarks.load import Tally, connected, rerun
 from benchmarks.report import Row, best_time, duration, faster
+from benchmarks.solvers import best_pipeline, fit_row
 from logit_core import LogitClassifier, cv_path
 from logit_core.settings.table import SETTINGS, Settings
 from logit_ui.lab import Lab
@@ -25,6 +23,7 @@ SHAPES: dict[str, dict[str, object]] = {
     "10 classes": {"dataset": "blobs", "classes": 10, "rows": 1000},
     "Circles, α = 1e-08": {"dataset": "circles", "degree": 6, "alpha": 1e-8},
     "Nearly separable, L1": {"dataset": "separable", "degree": 6, "alpha": 1e-5, "penalty": "l1"},
+    "10 classes, degree 6, L1": {"dataset": "blobs", "classes": 10, "rows": 1000, "degree": 6, "penalty": "l1"},
 }
 PATIENCE = 3  # seconds that a view may take, with a progress bar
 
@@ -49,31 +48,17 @@ async def view_times(server: Server, shape: dict[str, object]) -> dict[str, floa
 
 
 def api_rows(name: str, shape: dict[str, object]) -> Iterator[Row]:
-    """Against scikit-learn's best solver at its default tolerance, with ours at 1e-8."""
+    """One fit at equal accuracy. In the other calls scikit-learn keeps its default tolerance, and ours 1e-8."""
     lab = Lab(Settings().change(**shape))
     X, y, degree, penalty = lab.dataset.X, lab.dataset.y, lab.settings.form.degree, lab.settings.penalty
-    ours = LogitClassifier(degree=degree, penalty=penalty.penalty, alpha=penalty.alpha)
-
-    def pipeline(solver: str) -> Pipeline:
-        model = LogisticRegression(C=penalty.sklearn_c(len(y)), l1_ratio=penalty.l1_share, solver=solver, max_iter=1000)
-        return make_pipeline(StandardScaler(), PolynomialFeatures(degree, include_bias=False), StandardScaler(), model)
-
-    solvers = ("liblinear", "saga") if penalty.l1_share else ("lbfgs", "newton-cholesky")
-    pipelines = {solver: pipeline(solver) for solver in solvers}
-    seconds, solver = min((best_time(lambda own=own: own.fit(X, y), 0.3), solver) for solver, own in pipelines.items())  # type: ignore[misc]
-    theirs, alphas = pipelines[solver], np.geomspace(penalty.alpha, 1, 20)
+    yield fit_row(name, X, y, 1, degree, penalty)
+    ours = LogitClassifier(degree=degree, penalty=penalty.penalty, alpha=penalty.alpha).fit(X, y)
+    theirs, alphas = best_pipeline(X, y, degree, penalty)[1], np.geomspace(penalty.alpha, 1, 20)
     grid = {"param_name": "logisticregression__C", "param_range": 1 / (len(y) * alphas), "scoring": "neg_log_loss"}
-    times = {
-        "fit": (best_time(lambda: ours.fit(X, y), 0.3), seconds),
-        "predict_proba": (best_time(lambda: ours.predict_proba(X)), best_time(lambda: theirs.predict_proba(X))),
-        "cv_path": (
-            best_time(lambda: cv_path(ours, X, y, alphas, 5), 0.5),
-            best_time(lambda: validation_curve(theirs, X, y, cv=5, **grid), 0.5),
-        ),
-    }
-    worst = min(times, key=lambda call: times[call][1] / times[call][0])
-    others = "".join(f"; `{call}` {peer / own:.3g}×" for call, (own, peer) in times.items() if call != worst)
-    yield faster(f"{name}: `{worst}`", times[worst][0], f"scikit-learn {solver}", times[worst][1], 1, "", others)
+    predicting = best_time(lambda: theirs.predict_proba(X)) / best_time(lambda: ours.predict_proba(X))
+    own = best_time(lambda: cv_path(ours, X, y, alphas, 5), 0.5)
+    peer = best_time(lambda: validation_curve(theirs, X, y, cv=5, **grid), 0.5)
+    yield faster(f"`cv_path`, {name}", own, "`validation_curve`", peer, 2, f"; `predict_proba` {predicting:.2g}×")
 
 
 def rows() -> Iterator[Row]:

@@ -7,14 +7,14 @@ tolerance, 1e-8, and again at the loosest power of ten that leaves it as accurat
 import math
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from benchmarks.peers import PEERS, Outcome, Task
 from benchmarks.report import Row, best_time, duration, faster
@@ -23,12 +23,14 @@ from logit_core.arrays import Floats, Ints
 from logit_core.data.generators import generate
 from logit_core.data.source import bundled_source, dataset_of
 from logit_core.models.design import Design
+from logit_core.models.fit import fit_design
 from logit_core.objective import Objective, stack
 from logit_core.settings.data import Columns
-from logit_core.settings.model import Form
+from logit_core.settings.model import EXACT, Form, Penalty
 from logit_core.solvers.path import alpha_path
 
 LOOSEST = 1e-4  # scikit-learn's default; ours is never timed with less accuracy than that
+USUAL_PENALTY = Penalty("l2", 1e-3, 0.5)
 
 
 @dataclass(frozen=True)
@@ -118,24 +120,30 @@ def path_rows(case: Case, penalty: str) -> Iterator[Row]:
             )
 
 
-def fit_row(name: str, X: Floats, y: Ints, target: float) -> Row:
-    """Both sides standardize, and then fit L2 at α = 0.001."""
-    classes = int(y.max()) + 1
-    objective = Design.of(X, y, classes, Form(1)).unpenalized.penalized(1e-3, 0)
-    pipelines = {
-        solver: make_pipeline(StandardScaler(), LogisticRegression(C=1000 / len(y), solver=solver, max_iter=1000))
-        for solver in ("lbfgs", "newton-cholesky")
-    }
-    seconds, solver = min((best_time(partial(model.fit, X, y)), solver) for solver, model in pipelines.items())
-    scaler, theirs = pipelines[solver]
+def best_pipeline(X: Floats, y: Ints, degree: int, penalty: Penalty) -> tuple[float, Pipeline]:
+    """The same model in scikit-learn, fitted by its fastest solver for the case, and the seconds that took."""
+
+    def timed(solver: str) -> tuple[float, Pipeline]:
+        model = LogisticRegression(C=penalty.sklearn_c(len(y)), l1_ratio=penalty.l1_share, solver=solver, max_iter=1000)
+        powers = [PolynomialFeatures(degree, include_bias=False), StandardScaler()] * (degree > 1)
+        pipeline = make_pipeline(StandardScaler(), *powers, model)
+        return best_time(partial(pipeline.fit, X, y)), pipeline
+
+    solvers = ["saga", *["liblinear"] * int(y.max() == 1)] if penalty.l1_share else ["lbfgs", "newton-cholesky"]
+    return min(map(timed, solvers), key=lambda pair: pair[0])
+
+
+def fit_row(name: str, X: Floats, y: Ints, target: float, degree: int = 1, penalty: Penalty = USUAL_PENALTY) -> Row:
+    """Both sides standardize and expand the rows, and then fit."""
+    design = Design.of(X, y, int(y.max()) + 1, Form(degree))
+    objective, (seconds, pipeline) = design.objective(penalty), best_pipeline(X, y, degree, penalty)
+    theirs = pipeline[-1]
     residual = _residual(objective, np.column_stack([theirs.intercept_, theirs.coef_])[None])
-    model = LogitClassifier(tol=min(LOOSEST, residual))
-    matched, default = best_time(lambda: model.fit(X, y)), best_time(lambda: LogitClassifier().fit(X, y))
-    theta = np.column_stack([model.intercept_ + model.coef_ @ scaler.mean_, model.coef_ * scaler.scale_])
-    our_note = f", KKT {_residual(objective, theta[None]):.0e}; {duration(default)} at 1e-08"
-    return faster(
-        f"One fit, {name}", matched, f"scikit-learn {solver}", seconds, target, our_note, f", KKT {residual:.0e}"
-    )
+    model, tol = LogitClassifier(degree=degree, penalty=penalty.penalty, alpha=penalty.alpha), min(LOOSEST, residual)
+    default, matched = (best_time(partial(model.set_params(tol=own).fit, X, y)) for own in (EXACT.tol, tol))
+    reached = _residual(objective, fit_design(design, penalty, replace(EXACT, tol=tol)).run.theta[None])
+    notes = f", KKT {reached:.0e}; {duration(default)} at 1e-08", f", KKT {residual:.0e}"
+    return faster(f"One fit, {name}", matched, f"scikit-learn {theirs.solver}", seconds, target, *notes)
 
 
 def _measurements(rows: int) -> tuple[Floats, Ints]:

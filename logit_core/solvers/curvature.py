@@ -22,3 +22,25 @@ def damped_hessian(objective: Objective, slope: Floats, rough: Floats | None = N
     own = diagonal(hessian)
     own += damping * own + 1e-100
     return hessian, damping
+
+
+def doubting(objective: Objective, z: Floats, slope: Floats, doubt: Floats) -> Floats:
+    """The slopes, for a Hessian only, as if each class kept a chance of doubt/(1 + lead²).
+
+    A row that the model is sure of has no curvature, so Newton's step runs into it unawares and must be
+    cut short, again and again. This gives it the curvature of a barrier.
+    """
+    if not doubt.any():
+        return slope
+    coupled = objective.loss.coupled
+    chance = doubt[:, None, None] / (1 + (z - z.max(axis=1, keepdims=True) if coupled else z) ** 2)
+    total = 1 + (chance.sum(axis=1, keepdims=True) if coupled else 2 * chance)
+    return (slope + objective.targets + chance) / total - objective.targets
+
+
+def next_doubt(doubt: Floats, length: Floats, fall: Floats, reach: Floats) -> Floats:
+    """It rises after a step cut to under half, fades after full ones, and ends near the optimum."""
+    if length.min() == 1 and not doubt.any():
+        return doubt
+    risen = np.minimum(1, 4 * np.maximum(doubt, length * np.minimum(1, np.abs(fall))))
+    return np.where(length < 0.5, risen, np.where(length == 1, 0.4 * doubt * (reach >= 1), doubt))

@@ -7,7 +7,7 @@ import numpy as np
 from logit_core.arrays import Bools, Floats, Ints
 from logit_core.objective import Objective
 from logit_core.progress import report
-from logit_core.solvers.curvature import DAMPING, MOST_ROUGH, damped_hessian
+from logit_core.solvers.curvature import MOST_ROUGH, damped_hessian, doubting, next_doubt
 from logit_core.solvers.quadratic import LONG_STEP, newton_step
 
 Recorder = Callable[[Ints, Floats], None]  # the runs that moved, and where to
@@ -31,15 +31,15 @@ def newton(
     `polish` takes one step even if the start is within the tolerance.
     """
     result, converged = start.copy(), np.zeros(len(start), bool)
-    live, theta = np.arange(len(start)), start
+    live, theta, doubt = np.arange(len(start)), start, np.zeros(len(start))
     z = objective.scores(theta)
     slope = objective.loss.slope(z, objective.targets)
 
     def keep(runs: Bools, *arrays: Floats) -> tuple[Floats, ...]:
-        nonlocal objective, rough, live
+        nonlocal objective, rough, live, doubt
         if runs.all():
             return arrays
-        objective, live = objective.take(runs), live[runs]
+        objective, live, doubt = objective.take(runs), live[runs], doubt[runs]
         rough = rough if rough is None or len(rough) == 1 else rough[runs]
         return tuple(array[runs] for array in arrays)
 
@@ -51,7 +51,8 @@ def newton(
                 break
             theta, z, slope, gradient = keep(~done, theta, z, slope, gradient)
 
-        hessian, error = damped_hessian(objective, slope, rough if step < MOST_ROUGH else None)
+        rough = rough if step < MOST_ROUGH else None
+        hessian, error = damped_hessian(objective, doubting(objective, z, slope, doubt), rough)
         move, fall = full_step(objective, theta, hessian, gradient)
         shift = objective.scores(move)
         reach = largest_shift(objective, shift)
@@ -61,15 +62,15 @@ def newton(
         if finished.any():
             size = (np.abs(move) * objective.units).max(axis=(1, 2))
             left = reach / 2 * np.sqrt(np.abs(fall)) + error * size
-            finished &= (left <= tol) & (size < LONG_STEP)
+            finished &= (left <= tol) & (size < LONG_STEP) & (doubt == 0)
             converged[live], result[live] = finished, theta + move
         moved, stuck = live, finished
         if not finished.all():
             theta, z, move, shift, fall, reach = keep(~finished, theta, z, move, shift, fall, reach)
             length, z, slope = _safe_step(objective, theta, z, move, shift, fall, reach)
             theta = result[live] = theta + length[:, None, None] * move
-            stuck = length == 0
-            if error > DAMPING and stuck.any():  # single precision may be to blame
+            stuck, doubt = length == 0, next_doubt(doubt, length, fall, reach)
+            if rough is not None and stuck.any():  # single precision may be to blame
                 rough, stuck = None, np.zeros_like(stuck)
         if record:
             record(moved, result[moved])

@@ -14,9 +14,10 @@ from logit_core.studies.candidates import Candidate
 from logit_core.studies.problem import highest_degree
 
 FEWEST_ROWS, MOST_ROWS = 400, 6_000  # of a sample
+FEWEST_REPEATS = 3
 WORK = 4e9  # in the units of `row_work`: a second or two
 MOST_WEIGHTS = 200  # of a degree that is tried unasked
-WIDE = 300  # weights; a model with more gets only a few values of α
+MANY_WEIGHTS, WIDE = 100, 300  # a model with more gets half the values of α, or only a few
 
 GRID_ALPHAS = tuple(float(f"{10 ** (power / 4):.2g}") for power in range(-24, 6))
 STOPS: dict[str, tuple[Any, ...]] = {
@@ -41,7 +42,7 @@ def stops_of(
     if setting != "alpha":
         return STOPS[setting]
     weights = count_weights(data, form, degree)
-    return log_stops(1e-4, 1, (1,)) if weights > WIDE else alphas[:: 1 if weights <= 100 else 2]
+    return log_stops(1e-4, 1, (1,)) if weights > WIDE else alphas[:: 1 if weights <= MANY_WEIGHTS else 2]
 
 
 def row_work(data: Dataset, form: Form, candidates: Iterable[Candidate]) -> float:
@@ -52,6 +53,13 @@ def row_work(data: Dataset, form: Form, candidates: Iterable[Candidate]) -> floa
         steps = candidate.training.max_steps if candidate.training else 0
         total += steps * (weights + 20 * scores) if steps else weights * min(weights, 600) + 500 * scores
     return total
+
+
+def affordable_repeats(data: Dataset, form: Form, largest: Candidate, usual: int) -> int:
+    """Fewer for a model of many weights. With L1 or no penalty, each fit takes many times the steps."""
+    is_smooth = largest.penalty.strength and not largest.penalty.l1_share
+    is_dear = count_weights(data, form, largest.degree) > (WIDE if is_smooth else MANY_WEIGHTS)
+    return max(FEWEST_REPEATS, usual // 5) if is_dear else usual
 
 
 def affordable_rows(data: Dataset, form: Form, candidates: Iterable[Candidate], repeats: int) -> int:

@@ -12,7 +12,7 @@ from logit_core.settings.model import Form, log_stops
 from logit_core.studies.candidates import Candidate, form_for
 from logit_core.studies.choosing.resampling import SCORED_ROWS, fresh_draws
 from logit_core.studies.curves import Curve, folded_rows
-from logit_core.studies.effort import affordable_rows
+from logit_core.studies.effort import affordable_repeats, affordable_rows
 from logit_core.studies.problem import check_size
 from logit_core.studies.validation import FoldScores, Judging, fold_scores
 
@@ -45,8 +45,9 @@ def learning_curves(
     check_size(data, form_for(form, candidates))
     most = affordable_rows(data, form, candidates, 2 * (DRAWS if recipe else judging.folds))
     if recipe:
-        rows = fresh_draws(recipe, DRAWS, min(most, MOST_DRAWN))
-        notes: tuple[str, ...] = (f"{DRAWS} fresh draws of each size, scored on {SCORED_ROWS:,} more rows.",)
+        draws = affordable_repeats(data, form, candidates[-1], DRAWS)
+        rows = fresh_draws(recipe, draws, min(most, MOST_DRAWN))
+        notes: tuple[str, ...] = (f"{draws} fresh draws of each size, scored on {SCORED_ROWS:,} more rows.",)
     else:
         rows, notes = folded_rows(split, judging.folds, most)
         notes += (f"The first rows of each of {judging.folds} folds, scored on its held-out rows.",)

@@ -15,7 +15,7 @@ from logit_core.settings.model import Form
 from logit_core.studies.candidates import Candidate
 from logit_core.studies.choosing.penalties import noise_columns
 from logit_core.studies.choosing.resampling import resample
-from logit_core.studies.effort import affordable_rows
+from logit_core.studies.effort import affordable_repeats, affordable_rows
 from logit_core.studies.problem import check_size
 from logit_core.studies.validation import FoldedRows, FoldFit, over_folds
 from logit_core.studies.window import Grid, Polynomials, Window, class_field
@@ -54,12 +54,13 @@ class Quality:
 def spoil(split: Split, recipe: DataSettings | None, window: Window, form: Form, candidate: Candidate) -> Quality:
     data, levels = split.dataset, len(WRONG_LABELS)
     check_size(data, replace(form, degree=candidate.degree))
+    repeats = affordable_repeats(data, form, candidate, REPEATS)
     most = min(1_000, affordable_rows(data, form, [candidate], 4 * levels * REPEATS))
-    samples = resample(split, recipe, REPEATS, most)
+    samples = resample(split, recipe, repeats, most)
     # Every repeat gets rows of its own, so that a row drawn twice is spoiled twice over, independently.
     order = np.concatenate([samples.rows.folds[0][1], *(fit for fit, _ in samples.rows.folds)])
     held, fits = np.split(np.arange(len(order)), [len(samples.scored)])
-    folds = [(fit, held) for fit in fits.reshape(REPEATS, -1)]
+    folds = [(fit, held) for fit in fits.reshape(repeats, -1)]
     clean = replace(samples.rows, X=samples.rows.X[order], y=samples.rows.y[order], folds=folds)
 
     def outcome(rows: FoldedRows, own_form: Form = form) -> Outcome:

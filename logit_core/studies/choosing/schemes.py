@@ -11,7 +11,7 @@ from logit_core.metrics import METRICS
 from logit_core.settings.model import Form
 from logit_core.studies.candidates import LIVE_TOL, Candidate
 from logit_core.studies.curves import Curve, folded_rows
-from logit_core.studies.effort import WIDE, affordable_rows, count_weights
+from logit_core.studies.effort import affordable_repeats, affordable_rows
 from logit_core.studies.problem import check_size
 from logit_core.studies.validation import FoldedRows, FoldFit, Judging, fold_scores, over_folds
 from logit_core.studies.window import Grid, Polynomials, Window, class_field
@@ -77,7 +77,7 @@ def reshuffled_choices(
 ) -> Choices:
     """The same rows are dealt again and again, and each scheme picks its best value every time."""
     data, candidates, each_deal = split.dataset, base.over(setting, values), judging.folds + 1
-    deals = RESHUFFLES if count_weights(data, form, candidates[-1].degree) <= WIDE else RESHUFFLES // 5
+    deals = affordable_repeats(data, form, candidates[-1], RESHUFFLES)
     rows, notes = folded_rows(split, judging.folds, affordable_rows(data, form, candidates, deals * each_deal))
     random, folds = np.random.default_rng([split.seed, 3]), []
     for seed in random.integers(2**31, size=deals).tolist():
