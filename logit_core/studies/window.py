@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logit_core.arrays import Bools, Floats, Ints, chunks
-from logit_core.coding import Coding
+from logit_core.coding import Coding, cut
 from logit_core.data.dataset import Dataset
 from logit_core.data.split import Split
 from logit_core.models.expansion import Expansion, scores_of
@@ -52,6 +52,10 @@ class Grid:
 
     values: Floats  # (frames, scores, rows up, columns across)
     spans: tuple[Span, ...]
+
+    def shares_above(self, thresholds: Floats) -> Floats:
+        """How much of the window has a probability of at least each threshold."""
+        return (self.values.ravel() >= cut(thresholds)[:, None]).mean(axis=1)
 
 
 def window_on(split: Split, x_name: str = "", y_name: str = "") -> Window:

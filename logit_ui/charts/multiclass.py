@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from logit_core.arrays import Floats
 from logit_core.coding import Coding, OneVsOne
@@ -116,7 +115,7 @@ def steps_panel(data: Dataset, coding: Coding, worked: Worked) -> Panel:
         }
     else:
         title = "Scores → probabilities → loss"
-        name, values = ("exp(z − max z)", np.exp(z - z.max())) if coding.loss.coupled else ("σ(z)", expit(z))
+        name, values = ("exp(z − max z)", worked.powers) if coding.loss.coupled else ("σ(z)", worked.sigmoids)
         steps = {"Score z": [decimals(score, 2) for score in z], name: [decimals(value) for value in values]}
     own = np.arange(data.classes) == worked.true_class
     columns = {
@@ -134,8 +133,8 @@ def duels_panel(data: Dataset, coding: OneVsOne, worked: Worked) -> Panel:
     first, second = coding.pairs
     winners, losers = np.where(worked.z >= 0, [second, first], [first, second]).tolist()
     rows = [
-        [data.class_names[winner], data.class_names[loser], decimals(lead, 2), decimals(expit(lead))]
-        for winner, loser, lead in zip(winners, losers, np.abs(worked.z), strict=True)
+        [data.class_names[winner], data.class_names[loser], decimals(lead, 2), decimals(max(p, 1 - p))]
+        for winner, loser, lead, p in zip(winners, losers, np.abs(worked.z), worked.sigmoids, strict=True)
     ]
     table = Table(["Vote for", "Over", "z", "p"], rows, [class_color(k) for k in winners], text_columns=2)
     return Panel("Each pair's vote", marks=[table])

@@ -36,6 +36,11 @@ class Fits:
     faults: Ints
     note: str
 
+    def sums(self, frame: int) -> tuple[float, float]:
+        """Σw² and Σ|w|, which the penalties price."""
+        weights = self.weights[frame]
+        return float(weights @ weights), float(np.abs(weights).sum())
+
 
 def affordable_split(split: Split, form: Form, candidates: Sequence[Candidate]) -> tuple[Split, str]:
     """The split, or its first rows and a note that says so. It is shuffled, so they are a fair sample."""

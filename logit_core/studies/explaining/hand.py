@@ -49,6 +49,10 @@ class ByHand:
     def steepness(self, line: Floats) -> float:
         return float(np.linalg.norm(line[1:] * self._half))
 
+    def norms(self, lines: Floats) -> Floats:
+        """‖w‖ of each line, in the features' own units."""
+        return np.linalg.norm(lines[:, 1:], axis=1)
+
     def steeper_and_flatter(self, line: Floats) -> tuple[Floats, int]:
         """The same boundary at a range of steepness, and the place of `line` among them."""
         own = self.steepness(line)

@@ -32,6 +32,11 @@ class RowLosses:
     means: dict[str, Floats]  # over all training rows
     log10_likelihood: Floats
 
+    @property
+    def typical_likelihood(self) -> Floats:
+        """The geometric mean of the probabilities given to the true classes."""
+        return np.exp(-self.means["log loss"])
+
 
 def row_losses(problem: Problem, run: Run, steps: tuple[float, ...], threshold: float) -> RowLosses:
     """The 0–1 loss counts the model's real mistakes, which a threshold or a third class can move from margin 0."""

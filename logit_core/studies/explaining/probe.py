@@ -45,6 +45,11 @@ class Probe:
         return float(SIGMOID_LOSS.value(np.array(self.z), np.array(self.y)))
 
     @property
+    def likelihood(self) -> float:
+        """The probability of the point's own class."""
+        return float(np.exp(-self.loss))
+
+    @property
     def distance(self) -> float:
         """Signed: positive on the side where z is above the boundary's."""
         if self.foot is None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import expit
 
 from logit_core.arrays import Bools, Floats, Ints
 from logit_core.coding import STRATEGIES, Coding, OneVsOne
@@ -157,6 +158,16 @@ class Worked:
     @property
     def probabilities(self) -> Floats:
         return np.exp(self.log_probabilities)
+
+    @property
+    def powers(self) -> Floats:
+        """Softmax before it is divided by its sum."""
+        return np.exp(self.z - self.z.max())
+
+    @property
+    def sigmoids(self) -> Floats:
+        """Each two-class model's own probability."""
+        return expit(self.z)
 
     @property
     def loss(self) -> float:

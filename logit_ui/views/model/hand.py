@@ -75,7 +75,7 @@ def draw(lab: Lab) -> Maths:
     frames = frames_of(hand.problem, hand.window, lines[:, None], np.array([0.5]))
     # Rounded first, so that the three numbers on screen add up.
     gaps = frames.training_loss.round(3) - round(hand.best_loss, 3)
-    losses, norms = frames.training_loss, np.linalg.norm(lines[:, 1:], axis=1)
+    losses, norms = frames.training_loss, hand.norms(lines)
     panel = boundary_panel(data, hand.window, frames, "Your line")
     best = polynomials(hand.window, hand.problem.design.expansion, hand.best[None, None])
     label = f"optimum: ({', '.join(number(value) for value in hand.best)})"

@@ -1,7 +1,5 @@
 """From the likelihood to cross-entropy, as training goes on."""
 
-import numpy as np
-
 from logit_core.studies.explaining.likelihood import row_losses
 from logit_core.studies.reading import Reading
 from logit_core.wording import decimals, number, percent
@@ -37,11 +35,11 @@ def draw(lab: Lab) -> Maths:
     readings = [
         Reading(
             "Likelier is lower",
-            f"The {count:,} true classes get a probability of {percent(np.exp(-loss))} each, as a geometric mean. "
+            f"The {count:,} true classes get a probability of {percent(chance)} each, as a geometric mean. "
             f"Minus its log is the log loss, {decimals(loss)}.",
             "neutral",
         )
-        for loss in losses.tolist()
+        for loss, chance in zip(losses.tolist(), rows.typical_likelihood.tolist(), strict=True)
     ]
     board = Board("likelihood", ["losses likelihood", "losses boundary"], columns="1.5fr 1fr")
     board.send(

@@ -182,7 +182,7 @@ def _read(found: Probe, class_names: tuple[str, ...]) -> Reading:
     where = "has no boundary in view" if found.foot is None else f"is {number(abs(found.distance))} from the boundary"
     text = (
         f"The point {where}, and scores z = {decimals(found.z)}. That gives its class, "
-        f"{quoted(class_names[found.true_class])}, a probability of {percent(np.exp(-found.loss))}, "
+        f"{quoted(class_names[found.true_class])}, a probability of {percent(found.likelihood)}, "
         f"which costs {number(found.loss)}."
     )
     return Reading("On the right side", text, "good") if right else Reading("On the wrong side", text, "warning")

@@ -1,7 +1,6 @@
 """The probability surface, cut by the threshold's plane."""
 
 import numpy as np
-from scipy.special import expit
 
 from logit_core.coding import cut
 from logit_core.studies.explaining.focus import against_rest
@@ -53,7 +52,7 @@ def draw(lab: Lab) -> Maths:
     thresholds = sweep_values("threshold", threshold, lab.problem, lab.run) if binary else (threshold,)
     scores = polynomials(window, lab.problem.design.expansion, lab.theta[None]) if binary else grid
     field = field_mark(scores, 2, thresholds, color=PATH, width=3, label="the cut", lead=8.0)
-    above = (expit(grid.values.ravel()) >= np.array(thresholds)[:, None]).mean(axis=1)
+    above = grid.shares_above(np.array(thresholds))
     readings = [
         Reading(
             "The cut is the boundary" if binary else "One class's surface",

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import streamlit as st
 
 from logit_core.settings.model import ALPHAS, Penalty
@@ -159,12 +158,13 @@ def objective_maths(lab: Lab, fits: dict[Penalty, Fits], frame: int) -> None:
     for kind, own in fits.items():
         penalty, weights = replace(kind, alpha=lab.settings.penalty.alpha), own.weights[frame]
         loss, price, share = own.loss[frame], own.price[frame], penalty.l1_share
+        squares, sizes = own.sums(frame)
         st.markdown(
             f"**{label_of('penalty', penalty.penalty)}**, with {len(weights):,} weights: r = {share:g}, "
             f"and scikit-learn's C = 1/(nα) = {number(penalty.sklearn_c(len(lab.split.train)))}."
         )
         st.latex(
             rf"J = {tex(decimals(loss, 4))} + {tex(number(penalty.strength))} \left[ {(1 - share) / 2:g} \cdot "
-            rf"{tex(number(weights @ weights, 4))} + {share:g} \cdot {tex(number(np.abs(weights).sum(), 4))} \right]"
+            rf"{tex(number(squares, 4))} + {share:g} \cdot {tex(number(sizes, 4))} \right]"
             rf" = {tex(decimals(loss + price, 4))}"
         )
