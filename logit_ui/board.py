@@ -39,7 +39,8 @@ class Board:
         height: of the grid in pixels; by default the board fills the rest of the screen.
         """
         self._name, self._parts = name, 0
-        self._panels: dict[str, Panel] = {}
+        self._sent: set[str] = set()
+        self._listening: dict[str, Panel] = {}  # these stay in memory until the next run
         self._wanted, self._quiet_until = set(" ".join(rows).split()) - {"."}, 0.0
         self._frame = {"name": name, "rows": list(rows), "columns": columns, "height": height}
         self._stamp = st.session_state["board_stamp"] = st.session_state.get("board_stamp", 0) + 1
@@ -57,8 +58,9 @@ class Board:
         reading: Reading | PerFrame | None = None,
     ) -> None:
         """Draw these panels now. Frames in this part and later ones belong to the last scrub sent."""
-        is_first = bool(panels) and not self._panels
-        self._panels |= panels
+        is_first = bool(panels) and not self._sent
+        self._sent |= panels.keys()
+        self._listening |= {name: own for name, own in panels.items() if own.on_click or own.on_drag or own.on_stroke}
         part = {
             "board": self._frame,
             "stamp": self._stamp,
@@ -76,7 +78,7 @@ class Board:
         if is_first and not st.session_state.pop("scrubbed", False):
             self._quiet_until = time.monotonic() + HEAD_START
         # If panels are still to come, they are computed during the head start.
-        if self._wanted <= self._panels.keys() or not self._quiet_until:
+        if self._wanted <= self._sent or not self._quiet_until:
             chrome.release(self._quiet_until)
 
     def _on_event(self) -> None:
@@ -85,7 +87,7 @@ class Board:
             st.session_state["scrubbed"] = event.get("scrubbed", False)
             state.adopt(**parse_settings(event["set"])[0])
             return
-        panel = self._panels.get(event.get("panel", ""))
+        panel = self._listening.get(event.get("panel", ""))
         if panel and panel.on_stroke and "stroke" in event:
             state.adopt(**panel.on_stroke(event["stroke"]) or {})
         elif panel and panel.on_drag and "handles" in event:

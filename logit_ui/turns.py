@@ -24,7 +24,7 @@ class _Job:
 
 class _Line:
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
         self._holder: _Job | None = None
         self._heard = 0.0  # when the turn last changed hands, or its holder offered it
         self.waiting: list[_Job] = []
@@ -34,6 +34,7 @@ class _Line:
         with self._lock:
             job.called.clear()
             heapq.heappush(self.waiting, job)
+            self._lock.notify_all()
             if self._holder is None or self._holder is job:
                 self._call_next()
         while not job.called.wait(LONGEST_SILENCE / 2):
@@ -45,6 +46,10 @@ class _Line:
         with self._lock:
             if self._holder is job:
                 self._call_next()
+
+    def idle(self, seconds: float) -> None:
+        with self._lock:
+            self._lock.wait_for(lambda: self.waiting, seconds)
 
     def _call_next(self) -> None:
         self._holder, self._heard = heapq.heappop(self.waiting) if self.waiting else None, time.monotonic()
@@ -79,6 +84,6 @@ def give_way() -> None:
 
 
 def pause(seconds: float) -> None:
-    """Sleep in one's own turn, unless others are waiting for it."""
-    if seconds > 0 and not _line.waiting:
-        time.sleep(seconds)
+    """Sleep in one's own turn, but only while nobody is waiting for it."""
+    if seconds > 0:
+        _line.idle(seconds)

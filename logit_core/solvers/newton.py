@@ -31,7 +31,8 @@ def newton(
     `polish` takes one step even if the start is within the tolerance.
     """
     result, converged = start.copy(), np.zeros(len(start), bool)
-    live, theta, doubt = np.arange(len(start)), start, np.zeros(len(start))
+    live, theta = np.arange(len(start)), start
+    doubt: Floats = np.zeros(len(start))
     z = objective.scores(theta)
     slope = objective.loss.slope(z, objective.targets)
 

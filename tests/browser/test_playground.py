@@ -108,6 +108,19 @@ def test_play_pause_and_single_steps(page):
     expect(page.get_by_test_id("reading")).to_contain_text(f"At step {paused + 2} ")
 
 
+def test_the_address_keeps_up_with_a_step_that_is_taken_back_at_once(page):
+    visit(page, step=20)
+    there_and_back = """async gap => {
+        document.querySelector('[aria-label="Step forward"]').click();
+        await new Promise(resolve => setTimeout(resolve, gap));
+        document.querySelector('[aria-label="Step back"]').click();
+    }"""
+    for gap in (4, 8, 12, 20, 40):
+        page.evaluate(there_and_back, gap)
+        settle(page, 300)
+        expect(page).to_have_url(re.compile(r"step=20\b"))
+
+
 def test_a_click_on_the_contour_sets_the_start(page):
     visit(page, surface="weights")
     before = ranges(page, "surface")

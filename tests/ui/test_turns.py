@@ -53,3 +53,18 @@ def test_a_job_that_fails_hands_on_its_turn():
         raise ZeroDivisionError
     queued(done, "next").join(30)
     assert done == ["next"]
+
+
+def test_a_pause_ends_when_someone_is_waiting():
+    done = []
+
+    def sleeper():
+        with turns.turn():
+            holding.set()
+            turns.pause(50)
+
+    holding = threading.Event()
+    threading.Thread(target=sleeper, daemon=True).start()
+    holding.wait()
+    queued(done, "next").join(30)
+    assert done == ["next"]
