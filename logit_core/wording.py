@@ -29,8 +29,17 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def quoted(name: object, most: int = 40) -> str:
-    text = str(name)
-    return f"“{text if len(text) <= most else text[: most - 1] + '…'}”"
+    return f"“{shortened([str(name)], most)[0]}”"
+
+
+def shortened(names: Sequence[str], most: int, ending: int = 0) -> list[str]:
+    """Each in at most so many characters. The ending is kept, and a longer one if that tells more of them apart."""
+
+    def cut(name: str, tail: int) -> str:
+        return name if len(name) <= most else f"{name[: most - 1 - tail]}…{name[len(name) - tail :]}"
+
+    ways = ([cut(name, tail) for name in names] for tail in (ending, most // 2, most - 1))
+    return max(ways, key=lambda way: len(set(way)))
 
 
 def listed(names: Sequence[object], most: int = 5) -> str:

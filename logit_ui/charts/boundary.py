@@ -45,6 +45,10 @@ def point_places(data: Dataset, window: Window) -> tuple[np.ndarray, np.ndarray]
     return x, y
 
 
+def is_jittered(window: Window) -> bool:
+    return bool(_jitters(window).any())
+
+
 def _jitters(window: Window) -> np.ndarray:
     """How far rows spread along each axis, where they would pile up on a few whole numbers.
 
@@ -95,7 +99,7 @@ def window_note(window: Window) -> str:
     if window.hidden_features:
         others = counted(window.hidden_features, "other feature")
         notes.append(f"A slice: {others} held at typical values. Rings mark the errors of the whole model.")
-    if _jitters(window).any():
+    if is_jittered(window):
         notes.append("Points are jittered.")
     if window.thinned_from:
         notes.append(f"Drawing {len(window.rows):,} of {window.thinned_from:,} rows; the model uses them all.")

@@ -8,7 +8,7 @@ from logit_core.data.dataset import TEST, TRAINING, VALIDATION
 from logit_core.data.painting import Painting
 from logit_core.data.split import Split
 from logit_core.studies.window import Window
-from logit_core.wording import percent
+from logit_core.wording import percent, shortened
 from logit_ui.charts import theme
 from logit_ui.charts.marks import Boxes, Labels, Mark, Points
 from logit_ui.charts.panel import Axis, Panel
@@ -22,7 +22,7 @@ def balance_panel(split: Split) -> Panel:
     names, counts = split.dataset.class_names, split.counts.sum(axis=0)
     rows, zeros = -np.arange(len(names)), np.zeros(len(names))
     texts = [f"{count:,} · {percent(count / counts.sum(), 0)}" for count in counts]
-    ticks = [name if len(name) <= LONGEST_TICK else name[: LONGEST_TICK - 1] + "…" for name in names]
+    ticks = shortened(names, LONGEST_TICK)
     colors = [class_color(k) for k in range(len(names))]
     return Panel(
         "Class balance",

@@ -9,7 +9,7 @@ import numpy as np
 from logit_core.arrays import Floats, Ints
 from logit_core.data.dataset import Dataset
 from logit_core.studies.window import Grid, Polynomials, Window
-from logit_ui.charts.boundary import field_mark
+from logit_ui.charts.boundary import field_mark, is_jittered
 from logit_ui.charts.marks import Field, Mark, Points, per_frame
 from logit_ui.charts.theme import class_color, class_shape
 
@@ -48,5 +48,8 @@ def rows_by_frame(data: Dataset, frames: Sequence[tuple[Floats, Ints]], **style:
     ]
 
 
-def slice_note(window: Window) -> str:
+def slice_note(window: Window, *, may_jitter: bool = True) -> str:
+    """For small panels. Rows placed by `places_of` are never jittered."""
+    if may_jitter and is_jittered(window):
+        return "A slice at typical values of the rest. Points are jittered."
     return "A slice: the other features are held at typical values." * bool(window.hidden_features)

@@ -66,7 +66,9 @@ def fold_panel(data: Dataset, window: Window, folds: Folds, threshold: float) ->
         Points([], [], style="hollow", color=MUTED, label="held out"),
     ]
     titles = per_frame([f"{fold_name(index).capitalize()}: rows and boundary" for index in range(len(held))])
-    return window_panel(titles, data, window, marks, pickers=axis_pickers(data, window), note=slice_note(window))
+    return window_panel(
+        titles, data, window, marks, pickers=axis_pickers(data, window), note=slice_note(window, may_jitter=False)
+    )
 
 
 def choices_panel(choices: Choices, setting: str, folds: int) -> Panel:

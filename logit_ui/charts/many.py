@@ -9,7 +9,7 @@ import numpy as np
 from logit_core.arrays import Floats
 from logit_core.data.dataset import Dataset
 from logit_core.studies.window import Window
-from logit_core.wording import quoted
+from logit_core.wording import shortened
 from logit_ui.charts.boundary import window_panel
 from logit_ui.charts.marks import Boxes, Labels, Mark, Relief, per_frame
 from logit_ui.charts.panel import Axis, Panel
@@ -47,7 +47,7 @@ def area_names(window: Window, places: Floats, texts: Sequence[str], size: float
 def name_axis(title: str, names: Sequence[str], upright: bool = False, longest: int = 14) -> Axis:
     """A name at each whole number; on an upright axis, from the top. Of many, only some are written."""
     stride = -(-len(names) // MOST_TICKS)
-    ticks = {float(at): quoted(name, longest)[1:-1] for at, name in list(enumerate(names))[::stride]}
+    ticks = {float(at * stride): name for at, name in enumerate(shortened(names[::stride], longest))}
     width, ends = max(map(len, ticks.values())), (-0.5, len(names) - 0.5)
     if upright:
         return Axis(title, ends[::-1], ticks=ticks, room=max(0, 6 * width - 20))

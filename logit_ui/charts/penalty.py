@@ -7,7 +7,7 @@ import numpy as np
 
 from logit_core.arrays import Bools, Floats, Ints
 from logit_core.studies.choosing.penalties import Fits, Geometry, penalty_balls
-from logit_core.wording import number
+from logit_core.wording import number, shortened
 from logit_ui.charts.descent import relief_mark
 from logit_ui.charts.marks import Band, Boxes, Field, Line, Mark, Points, Rule, Segments, per_frame
 from logit_ui.charts.panel import Axis, Panel
@@ -16,6 +16,7 @@ from logit_ui.charts.validation import nearest, setting_axis
 
 MOST_PATHS, MOST_BARS, MOST_COLUMNS = 80, 20, 150
 PENALTY_COLORS = {"l2": VIOLET, "l1": GREEN}
+LONGEST_NAME, ENDING = 22, 8  # a weight's name ends in its class
 
 
 def squeezed(weights: Any) -> Floats:
@@ -60,7 +61,8 @@ def path_panel(title: str, fits: Fits, alphas: Sequence[float], beside: Sequence
 
     marks: list[Mark] = [Rule(y=0, color=FAINT, dash=())]
     marks += [line(rank, width=1, color=MUTED, opacity=0.45) for rank in range(named, len(order))]
-    marks += [line(rank, color=SERIES[rank], label=_short(fits.names[at])) for rank, at in enumerate(order[:named])]
+    labels = shortened([fits.names[at] for at in order[:named]], LONGEST_NAME, ENDING)
+    marks += [line(rank, color=SERIES[rank], label=label) for rank, label in enumerate(labels)]
     drawn = f"The {len(order)} largest of {len(fits.names):,} weights." * (len(order) < len(fits.names))
     summary = f"The path of each weight over α. The largest is that of {fits.names[order[0]]}."
     return over_alpha(title, alphas, weight_axis(fits, *beside), marks, note=drawn, summary=summary, **more)
@@ -85,7 +87,7 @@ def bars_panel(fits: dict[str, Fits]) -> Panel:
             Boxes(zeros, top, per_frame(squeezed(weights)), top - height, tips=tips, **style),
             Points(zeros, top - height / 2, size=3.2, style="hollow", only=per_frame(weights == 0), label=label),
         ]
-    ticks = {float(place): _short(name) for place, name in zip(places, names, strict=True)}
+    ticks = dict(zip(map(float, places), shortened(names, LONGEST_NAME, ENDING), strict=True))
     room = max(0, round(5.8 * max(map(len, ticks.values()))) - 22)
     some = f"The {len(shown)} largest of {len(first.names):,}." * (len(shown) < len(first.names))
     x, y = weight_axis(*fits.values()), Axis("", (0.4 - len(shown), 0.6), ticks=ticks, room=room)
@@ -156,7 +158,3 @@ def geometry_panel(geometry: Geometry, penalty: str, names: Sequence[str], **mor
         summary=f"{shape}. The optimum is where a contour of the loss touches it.",
         **more,
     )
-
-
-def _short(name: str, most: int = 22) -> str:
-    return name if len(name) <= most else f"{name[: most - 9]}…{name[-8:]}"

@@ -35,7 +35,7 @@ def damage_panel(
     if repaired:
         fields = [outcome.field for outcome in repaired]
         marks.append(field_by_frame(fields, data.classes, colors=(), color=GREEN, width=3, label="class weights"))
-    return window_panel(per_frame(titles), data, window, marks, note=slice_note(window))
+    return window_panel(per_frame(titles), data, window, marks, note=slice_note(window, may_jitter=False))
 
 
 def levels_panel(title: str, axis: str, levels: Sequence[str], lines: dict[str, tuple[list[float], str]]) -> Panel:

@@ -71,6 +71,7 @@ function axisLayout(axis, range, length, { colors, scale }) {
     ticklabeloverflow: "allow",
     linecolor: colors.faint,
     tickangle: axis.ticks && axis.room ? "auto" : 0,
+    autotickangles: [0, -30, -90], // leaning left, where the other axis leaves room
     nticks: Math.max(3, Math.round(length / (45 * scale))),
     tickformat: axis.format,
     exponentformat: axis.log ? "power" : "SI",

@@ -1,0 +1,22 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from logit_core.wording import shortened
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["petal length (cm)", "petal width (cm)", "b"], ["petal length …", "petal width (…", "b"]),
+        (["virginica over setosa", "virginica over versicolor"], ["virgin… setosa", "virgin…sicolor"]),
+    ],
+)
+def test_names_are_cut_where_they_stay_apart(names, expected):
+    assert shortened(names, 14) == expected
+
+
+@given(st.lists(st.text(max_size=30)), st.integers(2, 25))
+def test_only_names_that_are_too_long_are_cut(names, most):
+    for name, cut in zip(names, shortened(names, most), strict=True):
+        assert cut == name if len(name) <= most else len(cut) == most
