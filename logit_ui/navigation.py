@@ -11,7 +11,7 @@ from logit_ui.export.dialog import export_dialog
 from logit_ui.paths import PACKAGE, PAGES
 from logit_ui.sharing.dialog import share_dialog
 
-_SCRIPT = (PACKAGE / "live" / "navigation.js").read_text(encoding="utf-8")
+_SCRIPT = "".join((PACKAGE / "live" / name).read_text(encoding="utf-8") for name in ("navigation.js", "focus.js"))
 _DIALOGS = {"share": share_dialog, "export": export_dialog}
 
 

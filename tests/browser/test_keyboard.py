@@ -45,3 +45,26 @@ def test_tab_reaches_every_kind_of_control_and_the_focus_survives_its_change(pag
     tab_to(page, page.get_by_role("link", name="Data"), "Shift+Tab")
     page.keyboard.press("Enter")
     expect(page).to_have_title("Data · Logit Lab")
+
+
+def press(page, label):
+    expect(page.get_by_role("navigation")).to_be_visible()  # its script also keeps the focus
+    page.get_by_role("button", name=label).press("Enter")
+
+
+def test_a_lesson_is_followed_by_enter_alone_from_page_to_page(page):
+    visit(page, "/lessons")
+    press(page, "Sigmoid and threshold")
+    for label in ("It grows without end", "Explain", "Next", "Shifts it", "Explain", "Finish", "1. Sigmoid"):
+        expect(page.get_by_role("button", name=label)).to_be_focused(timeout=30_000)
+        page.keyboard.press("Enter")
+
+
+def test_the_focus_stays_near_a_button_that_goes_away(page):
+    visit(page, step=5, start="1,1", lesson="sigmoid", lesson_step=2)
+    press(page, "Paused at step 5")
+    expect(page.get_by_role("button", name="Start from zero again")).to_be_focused(timeout=30_000)
+    page.keyboard.press("Enter")
+    expect(page.locator("summary", has_text="More about training")).to_be_focused(timeout=30_000)
+    press(page, "Close")
+    expect(page.get_by_role("application", name="Decision boundary")).to_be_focused(timeout=30_000)
