@@ -42,7 +42,8 @@ def search_view(lab: Lab) -> Maths:
     chosen, form, judging = lab.settings.choosing, form_of(lab), judging_of(lab)
     names, budget = chosen.search_over, chosen.search_budget
     # Drawn before the search, so that one which is refused can be made smaller.
-    first, second, more, third = st.columns([3.1, 1.1, 0.7, 1.15], vertical_alignment="bottom")
+    row = st.container(key="search-controls")
+    first, second, more, third = row.columns([3.1, 1.1, 0.7, 1.15], vertical_alignment="bottom")
     with first:
         _space_control(names)
     with second:
