@@ -5,22 +5,15 @@ from html import escape
 import streamlit as st
 
 from logit_ui import state
-from logit_ui.classroom.lessons import Lesson, all_lessons
+from logit_ui.classroom.lessons import Lesson, Step, all_lessons
 from logit_ui.messages import notice
 from logit_ui.paths import PACKAGE
 
-_STYLE, _PRESENTED_STYLE = (
-    (PACKAGE / "classroom" / name).read_text(encoding="utf-8") for name in ("lesson_bar.css", "presented_lesson.css")
+_STYLE, _PRESENTED_STYLE, _PREDICTING_STYLE, _BARE_SEARCH_STYLE = (
+    (PACKAGE / "classroom" / f"{name}.css").read_text(encoding="utf-8")
+    for name in ("lesson_bar", "presented_lesson", "predicting", "bare_search")
 )
 _HIDDEN_CONTROLS = '[data-testid="stMain"] :is(.st-key-controls-row, .st-key-reveal) { display: none; }'
-# The page's own sentence would give the answer away.
-_HIDDEN_READING = """
-.lab-board p.lab-reading[data-tone] { --tone: #75808f; position: relative; }
-.lab-reading > * { visibility: hidden; }
-.lab-reading::before {
-  content: "Predict first. The app's reading of these charts then appears here.";
-  position: absolute; inset: 0 12px; align-content: center;
-}"""
 
 
 def open_step(lesson: Lesson, number: int) -> None:
@@ -35,6 +28,19 @@ def open_step(lesson: Lesson, number: int) -> None:
 def _finish() -> None:
     state.adopt(lesson="", lesson_step=1)
     state.go_to("lessons")
+
+
+def _style(step: Step, predicting: bool) -> str:
+    settings = state.settings()
+    style = _STYLE + _PRESENTED_STYLE * settings.lecture.presenter
+    if step.charts_only:
+        searching = state.page() == "tuning" and settings["tuning_view"] == "search"
+        style += _BARE_SEARCH_STYLE if searching else _HIDDEN_CONTROLS
+    if predicting:
+        # Every character is escaped, so that a title can hold any.
+        titles = ("".join(f"\\{ord(letter):06x}" for letter in title) for title in step.cover)
+        style += _PREDICTING_STYLE.replace("[covered]", ", ".join(f'[data-title^="{title}"]' for title in titles))
+    return style
 
 
 def draw() -> None:
@@ -54,8 +60,7 @@ def draw() -> None:
             f"<strong>{escape(heading)}</strong> {escape(text)}</p>"
         )
 
-    style = _STYLE + _PRESENTED_STYLE * lecture.presenter + _HIDDEN_CONTROLS * step.charts_only
-    st.html(f"<style>{style}{_HIDDEN_READING * (guess is None)}</style>")
+    st.html(f"<style>{_style(step, predicting=guess is None)}</style>")
     with st.container(key="lesson-bar", horizontal=True, vertical_alignment="center"):
         if guess is None:
             say("Predict.", step.predict)

@@ -28,6 +28,7 @@ class Step:
     explain: str
     checks: tuple[Mapping[str, Any], ...]  # what the tests hold the explanation to
     charts_only: bool  # the page's own row of controls gives its room to the charts
+    cover: tuple[str, ...]  # how the titles begin of panels and headline numbers that would give the answer away
 
     @property
     def settings(self) -> Settings:
@@ -80,7 +81,10 @@ def _step(step: Mapping[str, Any], common: Mapping[str, Any]) -> Step:
     checks, charts_only = tuple(step.get("checks", ())), step.get("charts_only", False)
     if not isinstance(charts_only, bool):
         raise ValueError("charts_only must be true or false.")
-    return Step(step["page"], values, predict, choices, answer, do, explain, checks, charts_only)
+    cover = step.get("cover", [])
+    if not isinstance(cover, list) or not all(isinstance(title, str) and title for title in cover):
+        raise ValueError("cover must be a list of titles.")
+    return Step(step["page"], values, predict, choices, answer, do, explain, checks, charts_only, tuple(cover))
 
 
 def settings_from(table: Mapping[str, Any]) -> dict[str, Any]:

@@ -140,6 +140,7 @@ class Board {
       const item = this.stats.children[index] ?? element("div", "", this.stats);
       setText(item.children[0] ?? element("dt", "", item), label);
       setText(item.children[1] ?? element("dd", "", item), value);
+      if (item.getAttribute("data-title") !== label) item.setAttribute("data-title", label);
       if (item.getAttribute("title") !== help) item.setAttribute("title", help);
     });
     this.reading.hidden = !reading;

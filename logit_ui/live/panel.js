@@ -99,6 +99,7 @@ export class Panel {
     setText(this.message, spec.message);
     showPickers(this.pickers, spec.pickers, this.emit);
     this.redraw();
+    this.root.dataset.title = this.title.textContent ?? ""; // a lesson covers panels by it
     const takesKeys = this.table.hidden && !spec.message;
     this.plot.role = takesKeys ? "application" : null;
     this.plot.ariaLabel = takesKeys ? `${this.title.textContent}. ${keysOf(spec)}` : null;

@@ -156,6 +156,27 @@ def test_six_panels_keep_their_height_in_a_presented_lesson(page):
     expect(page.get_by_role("radio", name="Race")).to_be_visible()
 
 
+def test_the_searches_keep_their_height_and_their_buttons_in_a_presented_lesson(page):
+    visit(page, "/tuning", lesson="searches", lesson_step=2, tuning_view="search", presenter=True)
+    assert canvas(page, "grid").bounding_box()["height"] > 170
+    page.get_by_role("button", name="Adopt the best").click()
+    await_setting(page, "alpha")
+    page.get_by_role("button", name="Reveal the test score").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Refitted on")
+
+
+def test_what_gives_the_answer_away_is_covered_until_the_prediction(page):
+    visit(page, "/evaluation", lesson="spam", lesson_step=2, evaluation_view="threshold")
+    baseline = page.locator(".lab-stats div", has_text="Majority baseline").locator("dd")
+    matrix = page.get_by_role("application", name="Confusion matrix")
+    expect(page.get_by_role("application", name="ROC curve")).to_be_visible()
+    for covered in (baseline, matrix):
+        expect(covered).to_be_hidden()
+    page.get_by_role("button", name="Yes").click()
+    for covered in (baseline, matrix):
+        expect(covered).to_be_visible()
+
+
 def test_the_race_shows_every_run_under_a_task_and_a_notice(page):
     page.set_viewport_size({"width": 1366, "height": 768})
     visit(page, "/optimizers", optimizers_view="race", task="Win.", alpha="x")

@@ -20,6 +20,10 @@ def assert_claims(step):
         return list(boards(app).values())
 
     assert shown(())
+    titles = [panel["title"] for board in shown(()) for panel in board["panels"].values()]
+    titles += [label for board in shown(()) for label in board["stats"]]
+    for start in step.cover:
+        assert any(title.startswith(start) for title in titles), (start, titles)
     assert step.checks
     for check in step.checks:
         assert check.keys() - {"set"} in ({"says"}, {"stat", "above"}, {"stat", "below"}, {"stat", "equals"})
@@ -64,12 +68,14 @@ def test_a_step_asks_then_says_what_to_do_then_explains():
 def test_a_teacher_adds_the_guides_lesson_and_a_broken_one_is_named(tmp_path, monkeypatch):
     (example,) = re.findall("```toml\n(.*?)```", (SITE / "docs/teaching.md").read_text(encoding="utf-8"), re.DOTALL)
     (tmp_path / "mine.toml").write_text(example, encoding="utf-8")
+    (tmp_path / "one.toml").write_text(example.replace("do =", 'cover = "ROC"\ndo ='), encoding="utf-8")
     (tmp_path / "typo.toml").write_text(example.replace("degree = 1", "degree = 0"), encoding="utf-8")
     (tmp_path / "unfinished.toml").write_text(example.replace("explain =", "#"), encoding="utf-8")
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     assert_claims(all_lessons()[0]["mine"].steps[0])
     app = open_app("lessons")
     assert [text.split("left out: ")[1] for text in texts(app)] == [
+        "cover must be a list of titles.",
         "degree must be a whole number from 1 to 12.",
         "it lacks “explain”.",
     ]
