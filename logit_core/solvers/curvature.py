@@ -7,6 +7,7 @@ from logit_core.objective import Objective, diagonal
 
 # Collinear terms and softmax's spare direction make the Hessian singular; this much damping does not.
 DAMPING, ROUGH_DAMPING = 1e-13, 1e-6
+FLOOR, ROUGH_FLOOR = 1e-100, 1e-30  # over what underflows, or a tiny gradient would take a huge step
 MOST_ROUGH = 8  # a run that needs more may be one that single precision cannot resolve
 LARGEST_ROUGH_TERM = 1e6
 
@@ -18,9 +19,10 @@ def rough_terms(objective: Objective) -> Floats | None:
 
 def damped_hessian(objective: Objective, slope: Floats, rough: Floats | None = None) -> tuple[Floats, float]:
     """The Hessian, and the share by which it may be off."""
-    hessian, damping = objective.hessian(slope, rough), DAMPING if rough is None else ROUGH_DAMPING
+    hessian = objective.hessian(slope, rough)
+    damping, floor = (DAMPING, FLOOR) if rough is None else (ROUGH_DAMPING, ROUGH_FLOOR)
     own = diagonal(hessian)
-    own += damping * own + 1e-100
+    own += damping * own + floor
     return hessian, damping
 
 

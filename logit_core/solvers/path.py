@@ -104,6 +104,10 @@ class _Path:
         guess, last = forecast.guess(self.optima, place), self.optima[forecast.neighbors[place, 0]]
         if np.abs((guess - last) * self.unit.units).max() < LEAP:
             return guess
+        # Where a score's rows are all of one kind, its intercept has no optimum to hold a forecast in check.
+        weights, targets = self.unit.weights, self.unit.targets
+        is_held = np.vecdot(weights, targets) * np.vecdot(weights, 1 - targets) > 0
+        guess[..., 0] = np.where(is_held, guess[..., 0], last[..., 0])
         values = self.unit.stronger(self.alphas[place]).value(np.stack([guess, last]))
         return np.where((values[0] <= values[1])[:, None, None], guess, last)
 

@@ -96,3 +96,12 @@ def test_an_l1_path_to_nearly_no_penalty_is_optimal_in_every_fold(name, classes,
     for alpha, theta in zip(alphas, alpha_path(folds, alphas, 1, 1e-6), strict=True):
         objective = folds.penalized(alpha, 1)
         assert objective.residual(theta, objective.gradient(theta)).max() < 2e-6
+
+
+@pytest.mark.parametrize("share", [0, 1])
+@pytest.mark.parametrize("strategy", ["softmax", "ovr", "ovo"])
+def test_a_class_without_rows_keeps_a_modest_intercept_along_a_path(strategy, share):
+    """A huge one would swallow the other classes' intercepts when they are centered."""
+    data = generate("blobs", 12, 0.3, classes=3, seed=1)
+    objective = Design.of(data.X, data.y, 4, Form(2, multiclass=strategy)).unpenalized
+    assert np.abs(alpha_path(objective, np.geomspace(10, 1e-6, 120), share)).max() < 500
