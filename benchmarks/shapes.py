@@ -25,6 +25,10 @@ SHAPES: dict[str, dict[str, object]] = {
     "Nearly separable, L1": {"dataset": "separable", "degree": 6, "alpha": 1e-5, "penalty": "l1"},
     "10 classes, degree 6, L1": {"dataset": "blobs", "classes": 10, "rows": 1000, "degree": 6, "penalty": "l1"},
 }
+# These have no α path to compare.
+UNPENALIZED: dict[str, dict[str, object]] = {
+    "6 classes, degree 8, no penalty": {"dataset": "blobs", "classes": 6, "degree": 8, "penalty": "none"},
+}
 PATIENCE = 3  # seconds that a view may take, with a progress bar
 
 
@@ -66,7 +70,7 @@ def rows() -> Iterator[Row]:
         for name, shape in SHAPES.items():
             yield from api_rows(name, shape)
     with serving() as server:
-        for name, shape in SHAPES.items():
+        for name, shape in (SHAPES | UNPENALIZED).items():
             times = asyncio.run(view_times(server, shape))
             slowest, usual = max(times, key=times.__getitem__), duration(float(np.median(list(times.values()))))
             work = f"{name}: slowest of {len(times)} views"
