@@ -140,7 +140,7 @@ def rows() -> Iterator[Row]:
     with serving() as server:
         held = most_users(server, our_visits)
         yield Row("Most users with p95 under 0.5 s", "", f"plain app {plain}", held, 60, " users")
-        for users, with_search, target in [(60, False, P95), (60, True, 1), (max(held, 2), True, 1)]:
+        for users, with_search, target in dict.fromkeys([(60, False, P95), (60, True, 1), (max(held, 2), True, 1)]):
             tally = lesson(server, our_visits, users, with_search)
             work = f"{users} users{' and the largest search' * with_search}: p95"
             yield Row(

@@ -22,6 +22,7 @@ from logit_ui.paths import PACKAGE
 
 # Seconds. While more messages keep coming, the browser puts off drawing the first.
 HEAD_START = 0.06
+PARTS_LEAD = 0.025  # later parts go so much sooner than the sidebar, which is dearer to draw
 
 _LOADER = (PACKAGE / "live" / "loader.js").read_text(encoding="utf-8")
 
@@ -73,7 +74,7 @@ class Board:
         key = f"board-{self._name}" if self._parts == 0 else f"feed-{self._name}-{self._parts}"
         self._parts += 1
         data = {"part": to_json(part)}
-        turns.pause(self._quiet_until - time.monotonic())
+        turns.pause(self._quiet_until - PARTS_LEAD - time.monotonic())
         self._mount(key=key, data=data, on_event_change=self._on_event)
         if is_first and not st.session_state.pop("scrubbed", False):
             self._quiet_until = time.monotonic() + HEAD_START
