@@ -38,7 +38,7 @@ def shortened(names: Sequence[str], most: int, ending: int = 0) -> list[str]:
     def cut(name: str, tail: int) -> str:
         return name if len(name) <= most else f"{name[: most - 1 - tail]}…{name[len(name) - tail :]}"
 
-    ways = ([cut(name, tail) for name in names] for tail in (ending, most // 2, most - 1))
+    ways = ([cut(name, tail) for name in names] for tail in (ending, most // 2))
     return max(ways, key=lambda way: len(set(way)))
 
 

@@ -6,7 +6,7 @@ from scipy.linalg.lapack import dposv
 from logit_core.arrays import Bools, Floats
 
 FARTHER = np.append(0, 0.5 ** np.arange(12))
-RESCUES = (1e-10, 1e-6, 1e-4, 1e-2, 1, 1)  # shares of the diagonal, added one after another
+RESCUES = (1e-10, 1e-6, 1e-4, 1e-2, 1)  # shares of the diagonal, added one after another
 PATIENCE, LONG_STEP = 12, 1  # after so many solves, a step this long in some weight is left as it is
 ENTRY_SHARE = 0.5  # of the largest excess
 
@@ -92,4 +92,4 @@ def _solve(matrix: Floats, vector: Floats) -> Floats:
         if not failed:
             return solution
         matrix = matrix + np.diag(damping * matrix.diagonal())
-    return np.zeros_like(vector)
+    return vector / matrix.diagonal()  # still downhill; a step of zero would pass for convergence

@@ -58,6 +58,11 @@ class Problem:
         z = scores_of(theta, self.validation_terms)
         return Scored(self.coding, z, self.dataset.y[self.split.validation], threshold)
 
+    def disagreement(self, theta: Floats, other: Floats) -> float:
+        """The largest difference between two models' probabilities on the validation rows."""
+        first, second = (np.exp(self.on_validation(own).log_probabilities) for own in (theta, other))
+        return float(np.abs(first - second).max())
+
 
 def prepare(split: Split, form: Form) -> Problem:
     data = split.dataset

@@ -80,11 +80,12 @@ def choices_panel(choices: Choices, setting: str, folds: int) -> Panel:
             (places - 0.4, places), choices.counts, SCHEME_COLORS, ("hold-out", f"{folds}-fold"), strict=True
         )
     ]
+    counted_at = range(0, choices.reshuffles + 1, max(1, choices.reshuffles // 4))
     every = 1 if setting == "degree" else 1 + len(places) // 8
     return Panel(
         f"The {name} chosen in {choices.reshuffles} reshuffles",
         Axis(name, (-0.6, len(places) - 0.4), ticks=dict(list(enumerate(texts))[::every])),
-        Axis("times chosen", (0, choices.reshuffles * 1.03)),
+        Axis("times chosen", (0, choices.reshuffles * 1.03), ticks={count: str(count) for count in counted_at}),
         marks,
         note=" ".join(choices.notes),
         summary=f"How often each {name} wins, under a hold-out split and under {folds} folds.",

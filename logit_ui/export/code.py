@@ -85,12 +85,10 @@ def _introduction(recipe: Recipe) -> str:
             f"This run {why}. scikit-learn would give another model, so the steps are repeated with logit_core, "
             "which is installed with Logit Lab."
         )
-    ours, exact = (
-        np.exp(recipe.problem.on_validation(run.theta).log_probabilities) for run in (recipe.run, recipe.optimum)
-    )
+    gap = recipe.problem.disagreement(recipe.run.theta, recipe.optimum.theta)
     return (
         "The model from Logit Lab, refitted with scikit-learn 1.9 or later. This finds the exact optimum; the app "
-        f"stopped at its tolerance, with validation probabilities within {np.abs(ours - exact).max():.1g} of it."
+        f"stopped at its tolerance, with validation probabilities within {gap:.1g} of it."
     )
 
 

@@ -20,3 +20,8 @@ def test_names_are_cut_where_they_stay_apart(names, expected):
 def test_only_names_that_are_too_long_are_cut(names, most):
     for name, cut in zip(names, shortened(names, most), strict=True):
         assert cut == name if len(name) <= most else len(cut) == most
+
+
+def test_a_product_of_terms_never_loses_its_beginning():
+    names = [f"bill_length_mm·{other} (Adelie)" for other in ("body_mass_g", "bill_depth_mm")]
+    assert all(cut.startswith("bill_") for cut in shortened(names, 22, 8))
