@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 
 from logit_core.arrays import Bools, Floats, Ints
 from logit_core.coding import Coding

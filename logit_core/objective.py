@@ -8,11 +8,11 @@ learning rates and resamples; a single fit is a batch of one.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from propcache.api import cached_property
 
 from logit_core.arrays import Bools, Floats, Ints, chunks
 from logit_core.losses import Loss

@@ -1,8 +1,9 @@
 """The current model and its data, for pages to ask. Each part is computed when first needed."""
 
 from dataclasses import astuple, dataclass, replace
-from functools import cached_property
 from typing import Any
+
+from propcache.api import cached_property
 
 from logit_core.arrays import Floats
 from logit_core.data.bundled import BUNDLED

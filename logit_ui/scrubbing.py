@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
+
+from propcache.api import cached_property
 
 from logit_core.settings.table import SETTINGS
 from logit_core.studies.reading import Reading, read, yardsticks_for

@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
+from propcache.api import cached_property
 
 from logit_core.arrays import Floats, Ints
 

@@ -1,10 +1,10 @@
 """The lab as the views that train many runs see it: on a sample of the rows, where there are many."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache.api import cached_property
 
 from logit_core.arrays import Ints
 from logit_core.data.split import Split
