@@ -73,6 +73,10 @@ def _table() -> dict[str, Setting]:
 SETTINGS = _table()
 
 
+def settings_as_text(values: Mapping[str, Any]) -> dict[str, str]:
+    return {name: SETTINGS[name].kind.text(value) for name, value in values.items()}
+
+
 def parse_settings(texts: Mapping[str, str]) -> tuple[dict[str, Any], list[str]]:
     """The valid values among `texts`, and a notice for each that is not."""
     values, notices = {}, []

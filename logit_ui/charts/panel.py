@@ -87,6 +87,7 @@ class Scrub:
     values: Sequence[str] = ()  # at each stop, as link text
     picker: Picker | None = None
     locked: bool = False  # by an assignment
+    also: Mapping[str, str] = field(default_factory=dict)  # settings adopted with the stop, as link text
 
 
 def family_of(*parts: Hashable) -> str:

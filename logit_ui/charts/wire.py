@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from logit_core.settings.table import settings_as_text
+from logit_core.studies.reading import Advice
 from logit_ui.charts.marks import Mark
 
 
@@ -38,6 +40,8 @@ def _encode(value: Any, sent: dict[int, int]) -> Any:
     if isinstance(value, Mapping):
         # Keys may be users' text or numbers, so a mapping is never mistaken for an array or frames.
         return {"pairs": [[_encode(key, sent), _encode(part, sent)] for key, part in value.items()]}
+    if isinstance(value, Advice):
+        return {"label": value.label, "values": settings_as_text(value.values)}
     if dataclasses.is_dataclass(value):
         parts = {name: _encode(part, sent) for name, part in vars(value).items()}
         return {**parts, "kind": type(value).__name__} if isinstance(value, Mark) else parts

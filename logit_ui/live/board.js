@@ -21,10 +21,13 @@ class Board {
     this.root.dataset.board = name;
     this.top = element("div", "lab-top", this.root);
     this.stats = element("dl", "lab-stats", this.top);
-    this.reading = element("p", "lab-reading", this.top);
+    this.reading = element("div", "lab-reading", this.top);
     this.reading.dataset.testid = "reading";
-    this.verdict = element("strong", "", this.reading);
-    this.sentence = element("span", "", this.reading);
+    const words = element("p", "", this.reading);
+    this.verdict = element("strong", "", words);
+    this.sentence = element("span", "", words);
+    this.advice = element("button", "lab-advice", this.reading);
+    this.advice.hidden = true;
     this.top.hidden = true;
     this.grid = element("div", "lab-grid", this.root);
     /** @type {Component | null} */
@@ -144,10 +147,22 @@ class Board {
       if (item.getAttribute("title") !== help) item.setAttribute("title", help);
     });
     this.reading.hidden = !reading;
-    if (!reading) return;
+    this.reading.classList.toggle("lab-stale", reading?.tone === "pending");
+    if (reading?.tone === "pending") this.advice.onclick = null;
+    else if (reading) this.writeReading(reading);
+  }
+
+  /** @param {import("./types").Reading} reading */
+  writeReading(reading) {
     if (this.reading.dataset.tone !== reading.tone) this.reading.dataset.tone = reading.tone;
     setText(this.verdict, reading.verdict && `${reading.verdict}. `);
     setText(this.sentence, reading.text);
+    this.advice.hidden = !reading.advice;
+    setText(this.advice, reading.advice?.label ?? "");
+    this.advice.onclick = () => {
+      this.scrubber.letGo();
+      this.emit({ set: reading.advice?.values });
+    };
   }
 
   remove() {

@@ -84,7 +84,7 @@ export class Scrubber {
   adopt() {
     if (!this.scrub?.setting || this.last < 0) return;
     this.heldUntil = performance.now() + ANSWER_MS;
-    this.emit({ set: { [this.scrub.setting]: this.scrub.values[this.index] }, scrubbed: true });
+    this.emit({ set: { ...this.scrub.also, [this.scrub.setting]: this.scrub.values[this.index] }, scrubbed: true });
   }
 
   /** @param {number} by */
@@ -120,6 +120,12 @@ export class Scrubber {
     // Or the release of space would press whichever button was clicked last.
     if (target instanceof HTMLButtonElement) target.blur();
     button.click();
+  }
+
+  /** The server's next position counts, even right after the user's own. */
+  letGo() {
+    this.halt();
+    this.heldUntil = 0;
   }
 
   halt() {

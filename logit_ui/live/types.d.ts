@@ -59,6 +59,14 @@ export interface Scrub {
   values: string[];
   picker: Picker | null;
   locked: boolean;
+  also: Record<string, string>;
+}
+
+export interface Reading {
+  verdict: string;
+  text: string;
+  tone: string;
+  advice: { label: string; values: Record<string, string> } | null;
 }
 
 export interface Part {
@@ -68,7 +76,7 @@ export interface Part {
   panels: Record<string, PanelSpec>;
   scrub: Scrub | null;
   stats: { label: string; value: string; help: string }[] | null;
-  reading: { verdict: string; text: string; tone: string } | null;
+  reading: Reading | null;
 }
 
 export interface Theme {
