@@ -1,4 +1,4 @@
-"""Array types, and two ways to keep large arrays within bounds."""
+"""Array types, weighted means, and two ways to keep large arrays within bounds."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,6 +9,18 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+
+
+def row_mean(values: NDArray[Any], weights: Floats | None) -> Floats:
+    """The mean over the last axis. Without weights, each row counts once."""
+    return values.mean(axis=-1) if weights is None else (values * weights).sum(axis=-1) / weights.sum()
+
+
+def root_mean_square(values: Floats, weights: Floats | None) -> Floats:
+    """Over the last axis, as `row_mean`."""
+    if weights is None:
+        return np.sqrt(np.vecdot(values, values) / values.shape[-1])
+    return np.sqrt(np.vecdot(values, values * weights) / weights.sum())
 
 
 def chunks(count: int, size_of_each: int, budget: int = 250_000) -> Iterator[slice]:

@@ -33,9 +33,9 @@ class Coding:
     def targets(self, y: Ints) -> Floats:
         return (y == np.arange(self.classes)[:, None]).astype(float)
 
-    def shares(self, y: Ints) -> Floats:
+    def shares(self, y: Ints, weights: Floats | None = None) -> Floats:
         """Each row's share of the mean loss."""
-        return np.full((1, len(y)), 1 / len(y))
+        return np.full((1, len(y)), 1 / len(y)) if weights is None else weights[None] / weights.sum()
 
     def log_probabilities(self, z: Floats) -> Floats:
         return log_softmax(z)
@@ -112,9 +112,11 @@ class OneVsOne(Coding):
     def targets(self, y: Ints) -> Floats:
         return (y == self.pairs[1][:, None]).astype(float)
 
-    def shares(self, y: Ints) -> Floats:
+    def shares(self, y: Ints, weights: Floats | None = None) -> Floats:
         inside = (y == self.pairs[0][:, None]) | (y == self.pairs[1][:, None])
-        return inside / np.maximum(1, inside.sum(axis=1, keepdims=True))
+        counted = inside if weights is None else inside * weights
+        totals = counted.sum(axis=1, keepdims=True)
+        return counted / np.where(totals > 0, totals, 1)
 
     def votes(self, z: Floats) -> Floats:
         return self._tally((z >= 0).astype(float))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from propcache.api import cached_property
 
-from logit_core.arrays import Bools, Floats, Ints
+from logit_core.arrays import Bools, Floats, Ints, row_mean
 from logit_core.coding import Coding
 
 
@@ -18,6 +18,7 @@ class Scored:
     z: Floats
     y: Ints
     threshold: float | Floats = 0.5
+    weights: Floats | None = None  # a row of weight 2 counts as two rows, in every score
 
     @cached_property
     def predicted(self) -> Ints:
@@ -34,12 +35,13 @@ class Scored:
         return -self.log_probabilities[..., self.y, np.arange(len(self.y))]
 
     @cached_property
-    def confusion(self) -> Ints:
-        """Counts, shape (..., true class, predicted class)."""
+    def confusion(self) -> np.ndarray:
+        """Counts, or sums of weights, shape (..., true class, predicted class)."""
         classes = self.coding.classes
         cells = (self.y * classes + self.predicted).reshape(-1, len(self.y))
         cells = cells + np.arange(len(cells))[:, None] * classes**2
-        counts = np.bincount(cells.ravel(), minlength=len(cells) * classes**2)
+        weights = None if self.weights is None else np.tile(self.weights, len(cells))
+        counts = np.bincount(cells.ravel(), weights, minlength=len(cells) * classes**2)
         return counts.reshape(*self.predicted.shape[:-1], classes, classes)
 
     @property
@@ -72,26 +74,31 @@ class Scored:
     @cached_property
     def roc(self) -> tuple[Floats, Floats]:
         """False and true positive rates, each of shape (..., judged classes, rows + 1)."""
-        false, true = ranked_counts(self.log_odds, self.belongs)
+        false, true = ranked_counts(self.log_odds, self.belongs, self.weights)
         return ratio(false, false[..., -1:]), ratio(true, true[..., -1:])
 
     @cached_property
     def recall_precision(self) -> tuple[Floats, Floats]:
         """Shaped as `roc`. Precision is undefined until a row is predicted positive."""
-        false, true = ranked_counts(self.log_odds, self.belongs)
+        false, true = ranked_counts(self.log_odds, self.belongs, self.weights)
         return ratio(true, true[..., -1:]), ratio(true, true + false)
 
 
-def ranked_counts(scores: Floats, positive: np.ndarray) -> tuple[Ints, Ints]:
+def ranked_counts(scores: Floats, positive: Bools, weights: Floats | None = None) -> tuple[np.ndarray, np.ndarray]:
     """False and true positives as the threshold falls past each row, from (0, 0). Tied rows enter together."""
     order = np.argsort(-scores, axis=-1)
     ranked = np.take_along_axis(scores, order, axis=-1)
-    hits = np.take_along_axis(np.broadcast_to(positive, scores.shape), order, axis=-1).cumsum(axis=-1)
+    is_hit = np.take_along_axis(np.broadcast_to(positive, scores.shape), order, axis=-1)
+    if weights is None:
+        hits = is_hit.cumsum(axis=-1)
+        misses = np.arange(1, scores.shape[-1] + 1) - hits
+    else:
+        hits, misses = (weights[order] * is_hit).cumsum(axis=-1), (weights[order] * ~is_hit).cumsum(axis=-1)
     ends_a_tie = np.ones(scores.shape, bool)
     ends_a_tie[..., :-1] = ranked[..., 1:] != ranked[..., :-1]
-    false, true = np.zeros((2, *scores.shape[:-1], scores.shape[-1] + 1), np.intp)
+    false, true = np.zeros((2, *scores.shape[:-1], scores.shape[-1] + 1), hits.dtype)
     true[..., 1:] = np.maximum.accumulate(hits * ends_a_tie, axis=-1)
-    false[..., 1:] = np.maximum.accumulate((np.arange(1, scores.shape[-1] + 1) - hits) * ends_a_tie, axis=-1)
+    false[..., 1:] = np.maximum.accumulate(misses * ends_a_tie, axis=-1)
     return false, true
 
 
@@ -127,11 +134,12 @@ def operating_points(scored: Scored) -> tuple[Floats, Floats]:
     """The false and true positive rate of each judged class, as the rows are predicted."""
     counts, judged = scored.confusion, scored.judged_classes
     false = counts.sum(axis=-2) - np.diagonal(counts, axis1=-2, axis2=-1)
-    return ratio(false, len(scored.y) - counts.sum(axis=-1))[..., judged], class_recalls(scored)[..., judged]
+    sizes = counts.sum(axis=-1)
+    return ratio(false, sizes.sum(axis=-1, keepdims=True) - sizes)[..., judged], class_recalls(scored)[..., judged]
 
 
 def accuracy(scored: Scored) -> Floats:
-    return (scored.predicted == scored.y).mean(axis=-1)
+    return row_mean(scored.predicted == scored.y, scored.weights)
 
 
 def balanced_accuracy(scored: Scored) -> Floats:
@@ -139,7 +147,7 @@ def balanced_accuracy(scored: Scored) -> Floats:
 
 
 def log_loss(scored: Scored) -> Floats:
-    return scored.row_losses.mean(axis=-1)
+    return row_mean(scored.row_losses, scored.weights)
 
 
 def auc(scored: Scored) -> Floats:
@@ -155,7 +163,7 @@ def average_precision(scored: Scored) -> Floats:
 
 def brier(scored: Scored) -> Floats:
     """The mean of (p − y)², summed over the classes where there are more than two."""
-    return ((scored.probabilities - scored.belongs) ** 2).sum(axis=-2).mean(axis=-1)
+    return row_mean(((scored.probabilities - scored.belongs) ** 2).sum(axis=-2), scored.weights)
 
 
 def precision(scored: Scored) -> Floats:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from propcache.api import cached_property
 
-from logit_core.arrays import Bools, Floats, Ints, chunks
+from logit_core.arrays import Bools, Floats, Ints, chunks, root_mean_square
 from logit_core.losses import Loss
 
 
@@ -29,9 +29,11 @@ class Objective:
     l1: Floats
 
     @classmethod
-    def unpenalized(cls, loss: Loss, terms: Floats, targets: Floats, weights: Floats) -> Self:
-        """One run, from arrays without the axis of runs."""
-        units = np.maximum(1, np.sqrt(np.vecdot(terms, terms) / terms.shape[1]))
+    def unpenalized(
+        cls, loss: Loss, terms: Floats, targets: Floats, weights: Floats, row_weights: Floats | None = None
+    ) -> Self:
+        """One run, from arrays without the axis of runs. `row_weights` only measure the size of the terms."""
+        units = np.maximum(1, root_mean_square(terms, row_weights))
         zeros = np.zeros((1, 1, len(terms)))
         return cls(loss, terms[None], targets[None], weights[None], units[None, None], zeros, zeros)
 

@@ -21,7 +21,13 @@ def decimals(value: float, places: int = 3) -> str:
 
 
 def percent(share: float, places: int = 1) -> str:
-    return UNDEFINED if math.isnan(share) else f"{share:.{places}%}"
+    """Never rounded to all or to none, which would hide the few rows that differ."""
+    if math.isnan(share):
+        return UNDEFINED
+    text, step = f"{share:.{places}%}", 10 ** -(places + 2)
+    if 0 < share < 1 and float(text[:-1]) in (0, 100):
+        return f"<{step:.{places}%}" if share < 0.5 else f">{1 - step:.{places}%}"
+    return text
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

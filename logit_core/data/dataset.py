@@ -26,7 +26,12 @@ class Dataset:
     parts: Ints | None = None  # each row's part of the split, where the data brings its own
     spans: tuple[tuple[float, float], ...] = ()  # each feature's range on charts, where that is fixed
     strata: Ints | None = None  # what a split is stratified by, if not by class
+    table_rows: Ints | None = None  # each row's place in the user's table, if some were left out
 
     @property
     def classes(self) -> int:
         return len(self.class_names)
+
+    def row_numbers(self, rows: Ints) -> Ints:
+        """As the user counts the rows of their table, from 1."""
+        return 1 + (rows if self.table_rows is None else self.table_rows[rows])

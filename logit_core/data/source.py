@@ -152,10 +152,11 @@ def dataset_of(source: Source, columns: Columns) -> Dataset:
     encoding = encoding_of(source, columns)
     X = encoding.apply(source.frame)
     strata = _strata(source, columns.labels)[y >= 0] if columns.labels and columns.target in columns.labels else None
-    notes = []
+    notes, table_rows = [], None
     if unlabeled := int((y < 0).sum()):
         notes.append(f"{counted(unlabeled, 'row')} with no {quoted(columns.target)} left out.")
-        X, y = X[y >= 0], y[y >= 0]
+        table_rows = np.flatnonzero(y >= 0)
+        X, y = X[table_rows], y[table_rows]
     gaps = np.isnan(X)
     if incomplete := int(gaps.any(axis=1).sum()):
         notes.append(f"{counted(incomplete, 'row')} with missing values, filled with the training rows' mean.")
@@ -173,6 +174,7 @@ def dataset_of(source: Source, columns: Columns) -> Dataset:
         tuple(notes),
         source.private,
         strata=strata,
+        table_rows=table_rows,
     )
 
 

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
-from logit_core.arrays import Ints
+from logit_core.arrays import Floats, Ints
 from logit_core.data.dataset import TEST, TRAINING, VALIDATION, Dataset
+from logit_core.data.sampling import is_rare, sample_rows
 from logit_core.errors import InputError
 from logit_core.settings.data import SplitSettings
 from logit_core.wording import counted, quoted
@@ -28,6 +30,8 @@ class Split:
     seed: int
     stratify: bool
     notes: tuple[str, ...]
+    weights: Floats | None = None  # in a sample, how many rows each row of the data set stands for
+    sample_note: str = ""
 
     @property
     def private(self) -> bool:
@@ -50,6 +54,42 @@ class Split:
         """Rows by part and class."""
         classes = self.dataset.classes
         return np.bincount(self.parts * classes + self.dataset.y, minlength=3 * classes).reshape(3, classes)
+
+    @property
+    def rare_class(self) -> int | None:
+        """The rarest class of the training rows, if it is rare and has a validation row to be found."""
+        y, classes = self.dataset.y, self.dataset.classes
+        counts = np.bincount(y[self.train], self.weights_of(self.train), classes)
+        rare = np.flatnonzero(is_rare(counts) & (np.bincount(y[self.validation], minlength=classes) > 0))
+        return int(rare[counts[rare].argmin()]) if len(rare) else None
+
+    def weights_of(self, rows: Ints) -> Floats | None:
+        """None where each of these rows counts once."""
+        return None if self.weights is None or (self.weights[rows] == 1).all() else self.weights[rows]
+
+    def sampled(self, most: int, *, validation_too: bool = False, strata: Ints | None = None) -> Self:
+        """With at most so many training rows, stratified by class or by `strata`. The test rows stay as they are."""
+        if len(self.train) <= most and (len(self.validation) <= most or not validation_too):
+            return self
+        groups = self.dataset.y if strata is None else strata
+        weights, notes = np.ones(len(groups)), []
+
+        def sample_of(rows: Ints, most: int, verb: str, noun: str) -> Ints:
+            sample = sample_rows(groups[rows], most, self.seed, self.weights_of(rows))
+            weights[rows[sample.rows]] = 1 if sample.weights is None else sample.weights
+            notes.append(sample.note(verb, noun))
+            return rows[sample.rows]
+
+        return replace(
+            self,
+            key=(self.key, "sample", most, validation_too),
+            train=sample_of(self.train, most, "Fitted on", "training rows"),
+            validation=sample_of(
+                self.validation, most if validation_too else len(groups), "Scored on", "validation rows"
+            ),
+            weights=weights,
+            sample_note=" ".join(filter(None, notes)),
+        )
 
 
 def brings_own_split(dataset: Dataset) -> bool:

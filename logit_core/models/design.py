@@ -20,14 +20,22 @@ class Design:
     unpenalized: Objective
 
     @classmethod
-    def of(cls, X: Floats, y: Ints, classes: int, form: Form, indicators: tuple[bool, ...] | None = None) -> Self:
-        """y holds class numbers. A class with no rows here keeps its place."""
-        expansion, terms = Expansion.learn(X, form, indicators)
+    def of(
+        cls,
+        X: Floats,
+        y: Ints,
+        classes: int,
+        form: Form,
+        indicators: tuple[bool, ...] | None = None,
+        weights: Floats | None = None,
+    ) -> Self:
+        """y holds class numbers. A class with no rows here keeps its place. A row of weight 2 counts as two rows."""
+        expansion, terms = Expansion.learn(X, form, indicators, weights)
         coding = coding_for(classes, form.multiclass)
-        weights = coding.shares(y)
+        shares = coding.shares(y, weights)
         if form.class_weight != "none":
-            weights = weights * class_weights(form, y, classes)[y]
-        return cls(expansion, coding, Objective.unpenalized(coding.loss, terms, coding.targets(y), weights))
+            shares = shares * class_weights(form, y, classes, weights)[y]
+        return cls(expansion, coding, Objective.unpenalized(coding.loss, terms, coding.targets(y), shares, weights))
 
     def objective(self, penalty: Penalty) -> Objective:
         return self.unpenalized.penalized(penalty.strength, penalty.l1_share)
@@ -40,11 +48,11 @@ class Design:
         return theta - theta.mean(axis=-2, keepdims=True) * is_open
 
 
-def class_weights(form: Form, y: Ints, classes: int) -> Floats:
+def class_weights(form: Form, y: Ints, classes: int, weights: Floats | None = None) -> Floats:
     if form.class_weight != "balanced":
         return np.array(form.class_weight)
-    counts = np.bincount(y, minlength=classes)
-    return len(y) / (np.count_nonzero(counts) * np.maximum(counts, 1))
+    counts = np.bincount(y, weights, classes)
+    return counts.sum() / (np.count_nonzero(counts) * np.where(counts > 0, counts, 1))
 
 
 def best_conditioned(form: Form, penalty: Penalty, training: Training) -> Form:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from logit_core.arrays import Floats, chunks
+from logit_core.arrays import Floats, chunks, root_mean_square, row_mean
 from logit_core.errors import InputError
 from logit_core.models.monomials import Monomials, monomials
 from logit_core.settings.model import Form
@@ -21,10 +21,10 @@ class Scaling:
     gain: Floats
 
     @classmethod
-    def standardize(cls, values: Floats, center: Floats) -> Self:
+    def standardize(cls, values: Floats, center: Floats, weights: Floats | None) -> Self:
         """Learn the scaling about the rows' means, and apply it to `values` in place."""
         values -= center[:, None]
-        deviation = np.sqrt(np.vecdot(values, values) / values.shape[1])
+        deviation = root_mean_square(values, weights)
         # Relative to the size of the values: thirty copies of 0.1 are constant, and 1e-12 × (1..30) is not.
         varies = deviation > 1e-13 * np.abs(center)
         gain = np.divide(1, deviation, out=np.zeros_like(center), where=varies)
@@ -32,9 +32,10 @@ class Scaling:
         return cls(center, gain)
 
     @classmethod
-    def keep(cls, values: Floats, drop_constants: bool) -> Self:
+    def keep(cls, values: Floats, drop_constants: bool, weights: Floats | None) -> Self:
         """Leave `values` as they are, but for zeroing constant ones in place if asked."""
-        gain = (np.ptp(values, axis=1) > 0).astype(float) if drop_constants else np.ones(len(values))
+        counted = values if weights is None else values[:, weights > 0]
+        gain = (np.ptp(counted, axis=1) > 0).astype(float) if drop_constants else np.ones(len(values))
         values *= gain[:, None]
         return cls(np.zeros(len(values)), gain)
 
@@ -53,7 +54,9 @@ class Expansion:
     standardized: bool
 
     @classmethod
-    def learn(cls, X: Floats, form: Form, indicators: tuple[bool, ...] | None = None) -> tuple[Self, Floats]:
+    def learn(
+        cls, X: Floats, form: Form, indicators: tuple[bool, ...] | None = None, weights: Floats | None = None
+    ) -> tuple[Self, Floats]:
         """The expansion for training rows X, and their terms, shape (terms, rows)."""
         basis = monomials(indicators or (False,) * X.shape[1], form.degree)
         count = X.shape[1]
@@ -61,19 +64,22 @@ class Expansion:
         columns = values[1 : count + 1]
         for rows in chunks(len(X), count, 20_000):  # transposed in pieces that stay in cache
             columns[:, rows] = X[rows].T
-        typical = columns.sum(axis=1) / len(X)
+        typical = row_mean(columns, weights)
         if np.isnan(typical).any():
             gaps = np.isnan(columns)
-            typical = np.nansum(columns, axis=1) / np.maximum(1, (~gaps).sum(axis=1))
+            known = row_mean(~gaps, weights)
+            typical = row_mean(np.where(gaps, 0, columns), weights) / np.where(known > 0, known, 1)
             np.copyto(columns, typical[:, None], where=gaps)
         _check_size(columns, 1 if form.standardize else form.degree)
 
         def scaling(rows: Floats, means: Floats) -> Scaling:
-            return Scaling.standardize(rows, means) if form.standardize else Scaling.keep(rows, form.fit_intercept)
+            if form.standardize:
+                return Scaling.standardize(rows, means, weights)
+            return Scaling.keep(rows, form.fit_intercept, weights)
 
         inputs = scaling(columns, typical)
         powers = basis.complete(values)[count + 1 :]  # the inputs themselves are scaled already
-        higher = scaling(powers, powers.sum(axis=1) / len(X))
+        higher = scaling(powers, row_mean(powers, weights))
         values[0] = form.fit_intercept
         center = np.concatenate([np.zeros(count + 1), higher.center])
         terms = Scaling(center, np.concatenate([[form.fit_intercept], inputs.gain > 0, higher.gain]))

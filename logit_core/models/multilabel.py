@@ -108,7 +108,7 @@ def fit_labels(
 ) -> PerLabel | Powerset:
     """A chain trains on the true earlier labels, and predicts from its own. `order` is the chain's."""
     dataset, rows = data.split.dataset, data.split.train
-    X, Y = dataset.X[rows], data.Y[:, rows]
+    X, Y, weights = dataset.X[rows], data.Y[:, rows], data.split.weights_of(rows)
     if method != "relevance" and max(data.sizes) > 2:
         raise InputError("This method needs two-level labels. Only binary relevance takes more levels.")
     if method == "powerset":
@@ -119,17 +119,18 @@ def fit_labels(
                 f"The powerset takes 2 to {MAX_LABEL_SETS} label sets, and the training rows hold {count:,}. "
                 "Choose other labels, or fewer."
             )
-        design = Design.of(X, classes, count, replace(form, multiclass="softmax"), dataset.indicators)
+        design = Design.of(X, classes, count, replace(form, multiclass="softmax"), dataset.indicators, weights)
         return Powerset(design.expansion, sets, [fit_design(design, penalty, training, ENDS_ONLY).run])
     order = order or tuple(range(len(Y)))
     feeding = order[:-1] if method == "chain" else ()
-    expansion, terms = Expansion.learn(X, form, dataset.indicators)
+    expansion, terms = Expansion.learn(X, form, dataset.indicators, weights)
 
     def objective_of(label: int) -> Objective:
-        alone = Design.of(X, Y[label], data.sizes[label], form, dataset.indicators).unpenalized
+        alone = Design.of(X, Y[label], data.sizes[label], form, dataset.indicators, weights).unpenalized
         # Later labels are zeroed, which holds their weights at zero and gives every link one shape.
         earlier = Y[list(feeding)] * (np.arange(len(feeding)) < order.index(label))[:, None]
-        whole = Objective.unpenalized(alone.loss, np.vstack([terms, earlier]), alone.targets[0], alone.weights[0])
+        inputs = np.vstack([terms, earlier])
+        whole = Objective.unpenalized(alone.loss, inputs, alone.targets[0], alone.weights[0], weights)
         return whole.penalized(penalty.strength, penalty.l1_share)
 
     def fit_batch(labels: list[int]) -> dict[int, Run]:

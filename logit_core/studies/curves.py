@@ -8,6 +8,7 @@ import numpy as np
 
 from logit_core.arrays import Floats, Ints
 from logit_core.coding import coding_for
+from logit_core.data.sampling import sample_rows
 from logit_core.data.split import Split, make_folds
 from logit_core.metrics import METRICS, mean_of_defined
 from logit_core.settings.model import ALPHAS, Form, Penalty
@@ -88,13 +89,8 @@ def fault_notes(faults: Ints, noun: str) -> tuple[str, ...]:
 def folded_rows(split: Split, folds: int, most_rows: int = MOST_ROWS) -> tuple[FoldedRows, tuple[str, ...]]:
     """The training and validation rows in folds, and notes on whatever had to give."""
     data, rows = split.dataset, split.development
-    notes = []
-    if len(rows) > most_rows:
-        # The rows are shuffled already. Each class gives its share, and all it has if that is few.
-        quotas = np.maximum(folds, np.bincount(data.y[rows], minlength=data.classes) * most_rows // len(rows))
-        kept = np.concatenate([np.flatnonzero(data.y[rows] == k)[:quota] for k, quota in enumerate(quotas)])
-        notes.append(f"On a sample of {len(kept):,} of the {len(rows):,} rows.")
-        rows = rows[np.sort(kept)]
+    sample = sample_rows(data.y[rows], most_rows, split.seed, split.weights_of(rows))
+    rows, notes = rows[sample.rows], [sample.note("On")]
     y = data.y[rows]
     made = make_folds(y, folds, split.seed, split.stratify)
     check_folds(made, y, data.class_names)
@@ -103,7 +99,7 @@ def folded_rows(split: Split, folds: int, most_rows: int = MOST_ROWS) -> tuple[F
         for name, count in zip(data.class_names, np.bincount(y, minlength=data.classes), strict=True)
         if 0 < count < folds
     ]
-    return FoldedRows(data.X[rows], y, data.classes, made, data.indicators), tuple(notes)
+    return FoldedRows(data.X[rows], y, data.classes, made, data.indicators, sample.weights), tuple(filter(None, notes))
 
 
 def validation_curve(

@@ -24,7 +24,7 @@ STOPS: dict[str, tuple[Any, ...]] = {
     "penalty": ("l2", "elasticnet", "l1"),
     "learning_rate": log_stops(1e-3, 100, (1, 3)),
     "batch_size": (1, 2, 4, 8, 16, 32, 64, 128),
-    "max_steps": log_stops(1, 1000, (1, 2, 5)),
+    "max_steps": tuple(map(int, log_stops(1, 1000, (1, 2, 5)))),
 }
 
 

@@ -35,13 +35,16 @@ class Frames:
     operating: Floats  # (frames, false and true rate, judged classes)
     nonzero: Ints
     weights: Ints
+    rare_class: int | None
+    class_names: tuple[str, ...]
+    confusion: np.ndarray  # of the validation rows: (frames, true class, predicted class)
 
 
 def frames_of(problem: Problem, window: Window, thetas: Floats, thresholds: Floats, of_sweep: int = 0) -> Frames:
     """θ has shape (frames, scores, terms). Either it or the thresholds may have just one frame."""
     expansion, coding = problem.design.expansion, problem.coding
     drawn_terms, drawn_y = expansion.transform(problem.dataset.X[window.rows]), problem.dataset.y[window.rows]
-    count = max(len(thetas), len(thresholds))
+    count, rare_class = max(len(thetas), len(thresholds)), problem.split.rare_class
 
     def part_of(part: slice) -> Frames:
         theta, threshold = (values[part] if len(values) > 1 else values for values in (thetas, thresholds))
@@ -65,6 +68,9 @@ def frames_of(problem: Problem, window: Window, thetas: Floats, thresholds: Floa
             operating=np.stack(operating_points(validation), axis=1),
             nonzero=np.count_nonzero(theta[..., 1:], axis=(1, 2)),
             weights=np.full(len(theta), theta[0, :, 1:].size),
+            rare_class=rare_class,
+            class_names=problem.dataset.class_names,
+            confusion=validation.confusion,
         )
 
     if len(thetas) == 1:
@@ -85,7 +91,7 @@ def join(parts: Sequence[Frames]) -> Frames:
             size = max(field.coefficients.shape[-1] for field in values)
             padded = [np.pad(f.coefficients, [(0, 0)] * 2 + [(0, size - f.coefficients.shape[-1])] * 2) for f in values]
             return replace(first, coefficients=np.concatenate(padded))
-        return np.concatenate(values)
+        return np.concatenate(values) if isinstance(first, np.ndarray) else first
 
     if len(parts) == 1:
         return parts[0]

@@ -1,7 +1,8 @@
 """A split data set expanded into terms: what every live view trains on and scores."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -52,11 +53,27 @@ class Problem:
     def on_training(self, theta: Floats, threshold: float | Floats = 0.5) -> Scored:
         """θ has shape (..., scores, terms), and the thresholds its leading shape."""
         z = scores_of(theta, self.design.unpenalized.terms[0])
-        return Scored(self.coding, z, self.dataset.y[self.split.train], threshold)
+        return self._scored(z, self.split.train, threshold)
 
     def on_validation(self, theta: Floats, threshold: float | Floats = 0.5) -> Scored:
         z = scores_of(theta, self.validation_terms)
-        return Scored(self.coding, z, self.dataset.y[self.split.validation], threshold)
+        return self._scored(z, self.split.validation, threshold)
+
+    def _scored(self, z: Floats, rows: Ints, threshold: float | Floats) -> Scored:
+        return Scored(self.coding, z, self.dataset.y[rows], threshold, self.split.weights_of(rows))
+
+    def sampled(self, most: int) -> Self:
+        """With at most so many training rows. The scaling stays, so that a θ means the same model in both."""
+        whole, split = self.split, self.split.sampled(most)
+        if split is whole:
+            return self
+        objective = self.design.unpenalized.on_rows(np.flatnonzero(np.isin(whole.train, split.train)))
+        # Each row's share of the loss grows as its weight did, and not evenly as in a minibatch.
+        before, after = (1 if own.weights is None else own.weights[split.train] for own in (whole, split))
+        objective = replace(objective, weights=objective.weights * after / before * most / len(whole.train))
+        return replace(
+            self, key=(self.key, "sample", most), split=split, design=replace(self.design, unpenalized=objective)
+        )
 
     def disagreement(self, theta: Floats, other: Floats) -> float:
         """The largest difference between two models' probabilities on the validation rows."""
@@ -67,7 +84,8 @@ class Problem:
 def prepare(split: Split, form: Form) -> Problem:
     data = split.dataset
     check_size(data, form)
-    design = Design.of(data.X[split.train], data.y[split.train], data.classes, form, data.indicators)
+    X, y, weights = data.X[split.train], data.y[split.train], split.weights_of(split.train)
+    design = Design.of(X, y, data.classes, form, data.indicators, weights)
     return Problem((split.key, form), split, form, design, design.expansion.transform(data.X[split.validation]))
 
 

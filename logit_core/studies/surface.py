@@ -89,7 +89,7 @@ def loss_surface(
     """
     whole = problem.design.objective(penalty)
     most_rows = SURFACE_WORK // (25**2 * whole.shape[0])
-    objective = whole if whole.rows <= most_rows else whole.on_rows(np.arange(most_rows))
+    objective = problem.sampled(most_rows).design.objective(penalty)
     rate = 0.5 / max(float(objective.smoothness()[0]), 1e-12)
     guides = Training("nesterov", rate, "all", max_steps=GUIDE_STEPS, tol=0), Training(max_steps=GUIDE_STEPS)
     steady, usual = train(objective, guides)
@@ -110,7 +110,7 @@ def loss_surface(
 
     reach = usual.path if usual.status != Status.DIVERGED and not usual.bouncing else ()
     spans = spans_around(plane, np.array([*guide, anchor, *reach]), start_point(Training(start=start), whole.shape))
-    sampled = objective.rows * (objective is not whole)
+    sampled = objective.rows if objective.rows < whole.rows else 0
     place = None if separated else plane.project(anchor)
     return Surface(plane, spans, values_over(objective, plane, spans), place, axis_names, is_whole, weights, sampled)
 
@@ -156,5 +156,5 @@ def path_on_slice(problem: Problem, penalty: Penalty, surface: Surface, path: Fl
     """A path's places in the plane, the slice's height at each, and the true J."""
     objective, path = problem.design.objective(penalty), problem.design.reported(path, penalty)
     places = surface.plane.project(path)
-    drawn = objective.on_rows(np.arange(surface.sampled_rows)) if surface.sampled_rows else objective
+    drawn = problem.sampled(surface.sampled_rows or objective.rows).design.objective(penalty)
     return places, drawn.values_at(surface.plane.point(places)), objective.values_at(path)

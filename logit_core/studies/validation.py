@@ -38,6 +38,10 @@ class FoldedRows:
     classes: int
     folds: Sequence[Fold]
     indicators: tuple[bool, ...] | None = None
+    weights: Floats | None = None  # of each row, in the fits and in the scores
+
+    def weights_of(self, rows: Ints) -> Floats | None:
+        return None if self.weights is None else self.weights[rows]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +59,8 @@ class FoldFit:
         own, design = self.fold[held_out], self.design
         terms = design.expansion.transform(self.rows.X[own]) if held_out else design.unpenalized.terms[0]
         parts = chunks(len(self.theta), len(own) * design.coding.scores)
-        scored = (Scored(design.coding, scores_of(self.theta[p], terms), self.rows.y[own], threshold) for p in parts)
+        y, weights = self.rows.y[own], self.rows.weights_of(own)
+        scored = (Scored(design.coding, scores_of(self.theta[p], terms), y, threshold, weights) for p in parts)
         return np.concatenate([measure(part) for part in scored])
 
 
@@ -66,7 +71,10 @@ def over_folds(
     form, indicators = form_for(form, candidates), rows.indicators or (False,) * rows.X.shape[1]
 
     def judge_batch(folds: Sequence[Fold]) -> list[Result]:
-        designs = [Design.of(rows.X[fit], rows.y[fit], rows.classes, form, indicators) for fit, _ in folds]
+        designs = [
+            Design.of(rows.X[fit], rows.y[fit], rows.classes, form, indicators, rows.weights_of(fit))
+            for fit, _ in folds
+        ]
         thetas, faults = solve(stack([design.unpenalized for design in designs]), candidates, indicators, tol)
         fits = zip(folds, designs, thetas.swapaxes(0, 1), faults.T, strict=True)
         return each(judge, [FoldFit(rows, *parts) for parts in fits])

@@ -8,7 +8,7 @@ import numpy as np
 
 from logit_core.arrays import Bools, Floats, Ints, chunks
 from logit_core.coding import Coding, cut
-from logit_core.data.dataset import Dataset
+from logit_core.data.sampling import sample_rows
 from logit_core.data.split import Split
 from logit_core.models.expansion import Expansion, scores_of
 
@@ -27,7 +27,7 @@ class Window:
     rows: Ints  # the drawn rows of the data set: training, then validation
     held_out: Bools  # which of those are validation rows
     points: Floats  # their places, shape (axes, rows); NaN where a value is missing
-    thinned_from: int  # how many rows there are, if not all are drawn
+    sample_note: str  # empty if all rows are drawn
     held: Floats  # a value for every feature, at which those off the axes stay
     private: bool
 
@@ -60,7 +60,7 @@ class Grid:
 
 def window_on(split: Split, x_name: str = "", y_name: str = "") -> Window:
     data = split.dataset
-    held, telling = _study_features(data, split.train[:MOST_POINTS])
+    held, telling = _study_features(split)
     ranked = [x_name, y_name, *data.usual_axes, *(data.feature_names[at] for at in telling)]
     known = [name for name in dict.fromkeys(ranked) if name in data.feature_names]
     if x_name not in known and y_name in known and len(known) > 1:
@@ -68,29 +68,27 @@ def window_on(split: Split, x_name: str = "", y_name: str = "") -> Window:
     names = tuple(known[:2])
     axes = tuple(data.feature_names.index(name) for name in names)
 
-    available = len(split.train) + len(split.validation)
-    share = min(1, MOST_POINTS / available)  # both parts are shuffled, so their first rows are a fair sample
-    train, validation = (part[: max(1, round(share * len(part)))] for part in (split.train, split.validation))
-    rows = np.concatenate([train, validation])
+    sample = sample_rows(data.y[split.development], MOST_POINTS, split.seed)
+    rows, held_out = split.development[sample.rows], sample.rows >= len(split.train)
     points = data.X[rows][:, axes].T
-    held_out = np.arange(len(rows)) >= len(train)
     spans = tuple(
         data.spans[axis] if data.spans else span_of(values) for axis, values in zip(axes, points, strict=True)
     )
     return Window(
-        (split.key, axes), axes, names, spans, rows, held_out, points, available * (share < 1), held, data.private
+        (split.key, axes), axes, names, spans, rows, held_out, points, sample.drawing_note, held, data.private
     )
 
 
-def _study_features(data: Dataset, rows: Ints) -> tuple[Floats, list[int]]:
+def _study_features(split: Split) -> tuple[Floats, list[int]]:
     """Each feature's typical value, and the features with the best two to draw first.
 
     Typical is the mean of the classes' medians. Extreme rows cannot drag it away, and it lies
     between the classes, so that a slice there meets the boundary.
     """
-    count = data.X.shape[1]
+    data, count = split.dataset, split.dataset.X.shape[1]
     if count <= 2:
         return np.zeros(count), list(range(count))
+    rows = split.sampled(MOST_POINTS).train
     X, y = data.X[rows], data.y[rows]
     gaps = np.isnan(X)
     X = np.where(gaps, np.nansum(X, axis=0) / np.maximum(1, (~gaps).sum(axis=0)), X)

@@ -101,8 +101,8 @@ def window_note(window: Window) -> str:
         notes.append(f"A slice: {others} held at typical values. Rings mark the errors of the whole model.")
     if is_jittered(window):
         notes.append("Points are jittered.")
-    if window.thinned_from:
-        notes.append(f"Drawing {len(window.rows):,} of {window.thinned_from:,} rows; the model uses them all.")
+    if window.sample_note:
+        notes.append(f"{window.sample_note} The model uses all the rows.")
     return " ".join(notes)
 
 

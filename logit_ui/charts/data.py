@@ -1,11 +1,11 @@
 """The rows themselves: class balance, the split, a painting and thumbnails."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
+from logit_core.arrays import Ints
 from logit_core.data.dataset import TEST, TRAINING, VALIDATION
 from logit_core.data.painting import Painting
+from logit_core.data.sampling import sample_rows
 from logit_core.data.split import Split
 from logit_core.studies.window import Window
 from logit_core.wording import percent, shortened
@@ -91,12 +91,13 @@ def painting_marks(painting: Painting) -> list[Mark]:
     return marks
 
 
-def thumbnail(window: Window, y: Sequence[int] | np.ndarray, most: int = 220) -> str:
+def thumbnail(window: Window, y: Ints, most: int = 220) -> str:
     """The rows of a window as a small SVG picture."""
     (left, right), (bottom, top) = window.spans
     across, down = (window.points[0] - left) / (right - left) * 160, (top - window.points[1]) / (top - bottom) * 100
+    placed = np.flatnonzero(np.isfinite(across + down))
     dots = [
         f'<circle cx="{across[at]:.0f}" cy="{down[at]:.0f}" r="2.1" fill="{class_color(y[window.rows[at]])}"/>'
-        for at in np.flatnonzero(np.isfinite(across + down))[:most]
+        for at in placed[sample_rows(y[window.rows[placed]], most, seed=0).rows]
     ]
     return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 160 100">{"".join(dots)}</svg>'

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from logit_core.arrays import spread
 from logit_core.data.dataset import Dataset
+from logit_core.data.sampling import sample_rows
 from logit_core.studies.choosing.schemes import Choices, Folds
 from logit_core.studies.window import Window
 from logit_core.wording import decimals, number
@@ -53,7 +53,8 @@ def diagram_panel(folds: Folds, metric: str) -> Panel:
 
 
 def fold_panel(data: Dataset, window: Window, folds: Folds, threshold: float) -> Panel:
-    drawn = spread(len(folds.rows.y), MOST_POINTS)
+    sample = sample_rows(folds.rows.y, MOST_POINTS, seed=0)
+    drawn = sample.rows
     labels = folds.rows.y[drawn]
     places = places_of(data, folds.rows.X[drawn][:, window.axes].T, labels)
     held = [(places[:, own], labels[own]) for own in folds.held_out[:, drawn]]
@@ -66,9 +67,8 @@ def fold_panel(data: Dataset, window: Window, folds: Folds, threshold: float) ->
         Points([], [], style="hollow", color=MUTED, label="held out"),
     ]
     titles = per_frame([f"{fold_name(index).capitalize()}: rows and boundary" for index in range(len(held))])
-    return window_panel(
-        titles, data, window, marks, pickers=axis_pickers(data, window), note=slice_note(window, may_jitter=False)
-    )
+    note = f"{slice_note(window, may_jitter=False)} {sample.drawing_note}".strip()
+    return window_panel(titles, data, window, marks, pickers=axis_pickers(data, window), note=note)
 
 
 def choices_panel(choices: Choices, setting: str, folds: int) -> Panel:

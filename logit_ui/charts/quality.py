@@ -14,14 +14,12 @@ from logit_ui.charts.marks import Line, Mark, Points, Rule, per_frame
 from logit_ui.charts.panel import Axis, Panel
 from logit_ui.charts.theme import GREEN, INK
 
-MOST_POINTS = 250
-
 
 def damage_panel(
     titles: Sequence[str], data: Dataset, window: Window, outcomes: Sequence[Outcome], repaired: Sequence[Outcome] = ()
 ) -> Panel:
-    labels = [outcome.labels[:MOST_POINTS] for outcome in outcomes]
-    places = [places_of(data, o.points[:, :MOST_POINTS], own) for o, own in zip(outcomes, labels, strict=True)]
+    labels = [outcome.labels[outcome.drawn] for outcome in outcomes]
+    places = [places_of(data, o.points[:, o.drawn], own) for o, own in zip(outcomes, labels, strict=True)]
     marks: list[Mark] = [
         field_by_frame(
             [outcome.field for outcome in outcomes], data.classes, label="no weights" if repaired else "fit"
@@ -30,7 +28,7 @@ def damage_panel(
     ]
     if outcomes[-1].changed.any():
         x, y = (per_frame([own[axis] for own in places]) for axis in (0, 1))
-        changed = per_frame([outcome.changed[:MOST_POINTS] for outcome in outcomes])
+        changed = per_frame([outcome.changed[outcome.drawn] for outcome in outcomes])
         marks.append(Points(x, y, size=4.8, style="ring", only=changed, opacity=0.6, label="wrong label"))
     if repaired:
         fields = [outcome.field for outcome in repaired]

@@ -9,6 +9,7 @@ from scipy.special import expit
 from logit_core.arrays import Floats
 from logit_core.coding import cut
 from logit_core.data.dataset import Dataset
+from logit_core.data.sampling import sample_rows
 from logit_core.studies.explaining.probe import crossings
 from logit_core.studies.surface import Surface
 from logit_core.studies.window import Grid, Span, Window
@@ -67,7 +68,8 @@ def probability_scene(data: Dataset, window: Window, log_odds: Grid, thresholds:
         sheet(per_frame([[[at, at]] * 2 for at in thresholds]), spans, 2, [GREY, GREY], opacity=0.4, cmin=0, cmax=1),
         dots(x, y, heights, PATH, 3),
     ]
-    points, classes = window.points[:, :MOST_ROWS], data.y[window.rows[:MOST_ROWS]]
+    drawn = sample_rows(data.y[window.rows], MOST_ROWS, seed=0).rows
+    points, classes = window.points[:, drawn], data.y[window.rows[drawn]]
     for k, height in enumerate((-0.015, 1.015)):
         across, up = points[:, classes == k]
         edge = {"color": class_color(k), "size": 3, "line": {"color": "#30343c", "width": 1}}

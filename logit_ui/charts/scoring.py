@@ -101,7 +101,7 @@ def likelihood_panel(data: Dataset, rows: RowLosses) -> Panel:
     return Panel("Each row's likelihood", _margin_axis(data), y, marks, note="Their product is the likelihood.")
 
 
-def losses_panel(data: Dataset, rows: RowLosses, training_rows: int) -> Panel:
+def losses_panel(data: Dataset, rows: RowLosses) -> Panel:
     margins = np.insert(np.linspace(-MARGIN_REACH, MARGIN_REACH, 161), 80, -1e-9)
     marks: list[Mark] = [
         Line(margins, loss(margins), 2.5, color=_LOSS_COLORS[name], label=name) for name, loss in MARGIN_LOSSES.items()
@@ -109,9 +109,10 @@ def losses_panel(data: Dataset, rows: RowLosses, training_rows: int) -> Panel:
     for name, losses in rows.losses.items():
         marks += _row_points(data, rows, losses, name)
     marks.append(Labels([-5.5, 5.5], [2.4, 2.4], ["← wrong side", "right side →"], 13, color=MUTED))
-    sample = f" Drawing {len(rows.y)} of {training_rows:,} rows." * (len(rows.y) < training_rows)
-    note = f"Each training row appears once for each loss. Scores past ±{MARGIN_REACH:g} are drawn at the edge.{sample}"
-    return Panel("Each row's loss", _margin_axis(data), Axis("loss", (-0.15, 5)), marks, note=note)
+    note = f"Each training row appears once for each loss. Scores past ±{MARGIN_REACH:g} are drawn at the edge."
+    return Panel(
+        "Each row's loss", _margin_axis(data), Axis("loss", (-0.15, 5)), marks, note=f"{note} {rows.note}".strip()
+    )
 
 
 def weights_panel(weights: Coefficients, score: int, toward: tuple[str, str], title: str, **more: Any) -> Panel:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logit_core.arrays import Floats, Ints
+from logit_core.data.sampling import stratified_order
 from logit_core.data.split import Split
 from logit_core.progress import each
 from logit_core.settings.data import DataSettings
@@ -40,23 +41,26 @@ class Learning:
 def learning_curves(
     split: Split, recipe: DataSettings | None, form: Form, base: Candidate, degrees: tuple[int, ...], judging: Judging
 ) -> Learning:
-    """Each size takes the first rows of every fresh draw or, for a table, of every fold's training rows."""
+    """The sizes are nested parts of every fresh draw or, for a table, of every fold's training rows."""
     data, candidates = split.dataset, base.over("degree", degrees)
     check_size(data, form_for(form, candidates))
     most = affordable_rows(data, form, candidates, 2 * (DRAWS if recipe else judging.folds))
     if recipe:
         draws = affordable_repeats(data, form, candidates[-1], DRAWS)
-        rows = fresh_draws(recipe, draws, min(most, MOST_DRAWN))
+        most = min(most, MOST_DRAWN)
+        rows = fresh_draws(split, recipe, draws, most, most)
         notes: tuple[str, ...] = (f"{draws} fresh draws of each size, scored on {SCORED_ROWS:,} more rows.",)
     else:
         rows, notes = folded_rows(split, judging.folds, most)
-        notes += (f"The first rows of each of {judging.folds} folds, scored on its held-out rows.",)
+        notes += (f"Random parts of each of {judging.folds} folds, scored on its held-out rows.",)
+    # Every class keeps its share at every size: with extra rare rows, a small size would pass for a larger one.
+    folds = [(fit[stratified_order(rows.y[fit], split.seed + at)], held) for at, (fit, held) in enumerate(rows.folds)]
     largest = min(len(fit) for fit, _ in rows.folds)
     sizes = (*(size for size in SIZES if 4 * data.classes <= size < largest / 1.4), largest)
 
     def at_size(size: int) -> FoldScores:
-        first_rows = replace(rows, folds=[(fit[:size], held) for fit, held in rows.folds])
-        return fold_scores(first_rows, form, candidates, judging, training_too=True, tol=1e-5)
+        fewer = replace(rows, folds=[(fit[:size], held) for fit, held in folds])
+        return fold_scores(fewer, form, candidates, judging, training_too=True, tol=1e-5)
 
     found = each(at_size, sizes)
     held_out, training, faults = (

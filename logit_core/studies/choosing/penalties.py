@@ -42,17 +42,13 @@ class Fits:
         return float(weights @ weights), float(np.abs(weights).sum())
 
 
-def affordable_split(split: Split, form: Form, candidates: Sequence[Candidate]) -> tuple[Split, str]:
-    """The split, or its first rows and a note that says so. It is shuffled, so they are a fair sample."""
-    most = 3 * affordable_rows(split.dataset, form, candidates, 3)
-    if len(split.train) <= most:
-        return split, ""
-    fewer = replace(split, key=(split.key, most), train=split.train[:most], validation=split.validation[:most])
-    return fewer, f"Fitted on a sample of {most:,} of the {len(split.train):,} training rows."
+def affordable_split(split: Split, form: Form, candidates: Sequence[Candidate]) -> Split:
+    """As many rows as the candidates can be fitted to while the user waits."""
+    return split.sampled(3 * affordable_rows(split.dataset, form, candidates, 3), validation_too=True)
 
 
 def fit_candidates(split: Split, window: Window, form: Form, candidates: Sequence[Candidate]) -> Fits:
-    split, note = affordable_split(split, form, candidates)
+    split = affordable_split(split, form, candidates)
     problem = prepare(split, form_for(form, candidates))
     design = problem.design
     solved, faults = solve(design.unpenalized, candidates, split.dataset.indicators, FIT_TOL)
@@ -69,7 +65,7 @@ def fit_candidates(split: Split, window: Window, form: Form, candidates: Sequenc
         design.unpenalized.values_at(thetas),
         objective.penalty(thetas),
         faults[:, 0],
-        note,
+        split.sample_note,
     )
 
 
@@ -83,18 +79,25 @@ def fit_with_noise(split: Split, form: Form, candidates: Sequence[Candidate], co
     data = split.dataset
     # Marked as indicators, they enter at degree 1 only.
     wider = replace(data, indicators=data.indicators + (True,) * count)
-    fewer, note = affordable_split(replace(split, dataset=wider), form, candidates)
-    train, validation = fewer.train, fewer.validation
-    rows = np.concatenate([train, validation])
+    fewer = affordable_split(replace(split, dataset=wider), form, candidates)
+    rows = fewer.development
     wider = replace(
         wider,
         X=np.column_stack([data.X[rows], noise_columns(len(rows), count, split.seed)]),
         y=data.y[rows],
         feature_names=data.feature_names + tuple(f"noise {index + 1}" for index in range(count)),
     )
-    own = np.arange(len(rows))
-    noisy = replace(split, key=None, dataset=wider, train=own[: len(train)], validation=own[len(train) :], test=own[:0])
-    fits = replace(fit_candidates(noisy, window_on(noisy), form, candidates), note=note)
+    train, validation = np.split(np.arange(len(rows)), [len(fewer.train)])
+    noisy = replace(
+        fewer,
+        key=None,
+        dataset=wider,
+        train=train,
+        validation=validation,
+        test=rows[:0],
+        weights=fewer.weights_of(rows),
+    )
+    fits = fit_candidates(noisy, window_on(noisy), form, candidates)
     term = np.arange(len(fits.names)) % (len(fits.names) // fits.scores) - data.X.shape[1]
     return fits, (term >= 0) & (term < count)
 
@@ -108,14 +111,15 @@ class Geometry:
     optima: dict[str, Floats]  # by penalty, (alphas, 2)
     losses: dict[str, Floats]  # at those optima
     pulls: dict[str, Floats]  # −∇loss there
-    rows: int
+    note: str
 
 
 def two_weights(split: Split, degree: int, terms: tuple[int, int], alphas: tuple[float, ...]) -> Geometry:
     """Class 1 against the rest, from two standardized terms, counted from 1."""
-    data, rows = split.dataset, split.train[:GEOMETRY_ROWS]
+    data, split = split.dataset, split.sampled(GEOMETRY_ROWS)
     check_size(data, Form(degree))
-    design = Design.of(data.X[rows], (data.y[rows] == 1).astype(int), 2, Form(degree), data.indicators).unpenalized
+    X, y, weights = data.X[split.train], (data.y[split.train] == 1).astype(int), split.weights_of(split.train)
+    design = Design.of(X, y, 2, Form(degree), data.indicators, weights).unpenalized
     values = design.terms[0, [0, *terms]]
     values[0] = 0  # a term of zeros keeps a weight of zero: there is no intercept
     objective = Objective.unpenalized(SIGMOID_LOSS, values, design.targets[0], design.weights[0])
@@ -133,7 +137,7 @@ def two_weights(split: Split, degree: int, terms: tuple[int, int], alphas: tuple
         {name: path[:, 0, 0, 1:] for name, path in paths.items()},
         {name: objective.values_at(path[:, 0]) for name, path in paths.items()},
         {name: -objective.gradient(path)[:, 0, 0, 1:] for name, path in paths.items()},
-        len(rows),
+        split.sample_note,
     )
 
 

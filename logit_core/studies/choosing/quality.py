@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from logit_core.arrays import Bools, Floats, Ints
+from logit_core.arrays import Bools, Floats, Ints, row_mean
 from logit_core.data.generators import mislabeled
+from logit_core.data.sampling import sample_rows
 from logit_core.data.split import Split
 from logit_core.metrics import Scored, accuracy, class_recalls, mean_of_defined
 from logit_core.progress import each
@@ -21,6 +22,7 @@ from logit_core.studies.validation import FoldedRows, FoldFit, over_folds
 from logit_core.studies.window import Grid, Polynomials, Window, class_field
 
 REPEATS = 8
+MOST_DRAWN = 250
 THINNED_CLASS = 1
 # At each level of damage:
 WRONG_LABELS = (0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4)
@@ -40,6 +42,7 @@ class Outcome:
     points: Floats  # (axes, training rows)
     labels: Ints
     changed: Bools
+    drawn: Bools  # the same rows at every level, but for those thinned away
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +64,9 @@ def spoil(split: Split, recipe: DataSettings | None, window: Window, form: Form,
     order = np.concatenate([samples.rows.folds[0][1], *(fit for fit, _ in samples.rows.folds)])
     held, fits = np.split(np.arange(len(order)), [len(samples.scored)])
     folds = [(fit, held) for fit in fits.reshape(repeats, -1)]
-    clean = replace(samples.rows, X=samples.rows.X[order], y=samples.rows.y[order], folds=folds)
+    source = samples.rows
+    clean = replace(source, X=source.X[order], y=source.y[order], folds=folds, weights=source.weights_of(order))
+    drawn = folds[0][0][sample_rows(clean.y[folds[0][0]], MOST_DRAWN, split.seed).rows]
 
     def outcome(rows: FoldedRows, own_form: Form = form) -> Outcome:
         extra = rows.X.shape[1] - len(window.held)
@@ -75,7 +80,9 @@ def spoil(split: Split, recipe: DataSettings | None, window: Window, form: Form,
         field = class_field(own_window, shown.design.expansion, shown.design.coding, shown.theta, 4 * levels)
         training, right, belief, recall = mean_of_defined(np.transpose(scores)).tolist()
         points, labels = rows.X[first][:, window.axes].T, rows.y[first]
-        return Outcome(training, right, belief, recall, field, points, labels, labels != clean.y[first])
+        return Outcome(
+            training, right, belief, recall, field, points, labels, labels != clean.y[first], np.isin(first, drawn)
+        )
 
     def with_wrong_labels(share: float) -> Outcome:
         y = clean.y.copy()
@@ -105,5 +112,5 @@ def spoil(split: Split, recipe: DataSettings | None, window: Window, form: Form,
 
 
 def _held_out_measures(scored: Scored) -> Floats:
-    belief = np.exp(-scored.row_losses).mean(axis=-1)
+    belief = row_mean(np.exp(-scored.row_losses), scored.weights)
     return np.stack([accuracy(scored), belief, class_recalls(scored)[..., THINNED_CLASS]], axis=-1)

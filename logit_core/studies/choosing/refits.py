@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logit_core.arrays import Bools, Floats, Ints
+from logit_core.arrays import Bools, Floats, Ints, row_mean
 from logit_core.data.dataset import Dataset
 from logit_core.data.split import Split
 from logit_core.settings.data import DataSettings
@@ -80,14 +80,14 @@ def refit(
     truth = known(scored) if known else samples.rows.y[samples.rows.folds[0][1]] == np.arange(classes)[:, None]
 
     def total_of(parts: Floats) -> Floats:
-        return parts[..., judged, :].sum(axis=-2).mean(axis=-1)
+        return row_mean(parts[..., judged, :].sum(axis=-2), samples.scored_weights)
 
     return Refits(
         fields,
         np.array(curves),
         _ranks(on_grid, window, GRID),
         (1 - grid_votes.max(axis=1)).reshape(len(candidates), -1, GRID),
-        (1 - votes.max(axis=1)).mean(axis=-1),
+        row_mean(1 - votes.max(axis=1), samples.scored_weights),
         total_of((mean - truth) ** 2),
         total_of(np.maximum(squares - mean**2, 0)),
         float(total_of(truth * (1 - truth))) if known else None,

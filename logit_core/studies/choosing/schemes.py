@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from logit_core.arrays import Bools, Floats, Ints
+from logit_core.data.sampling import stratified_order
 from logit_core.data.split import Fold, Split, make_folds
 from logit_core.metrics import METRICS
 from logit_core.settings.model import Form
@@ -37,12 +38,16 @@ def _hold_out(order: Ints, split: Split) -> Fold:
     return order[:cut], order[cut:]
 
 
+def _reshuffled(rows: FoldedRows, split: Split, seed: int) -> Ints:
+    return stratified_order(rows.y if split.stratify else np.zeros_like(rows.y), seed)
+
+
 def fit_folds(split: Split, window: Window, form: Form, candidate: Candidate, judging: Judging) -> Folds:
     check_size(split.dataset, replace(form, degree=candidate.degree))
     rows, notes = folded_rows(split, judging.folds, affordable_rows(split.dataset, form, [candidate], judging.folds))
     order = np.arange(len(rows.y))
     if len(order) < len(split.development):  # a sample has no validation rows of its own
-        order = np.random.default_rng(split.seed).permutation(order)
+        order = _reshuffled(rows, split, split.seed)
     rows = replace(rows, folds=[_hold_out(order, split), *rows.folds])
 
     def judge(fit: FoldFit) -> tuple[Polynomials | Grid, float, int]:
@@ -81,7 +86,7 @@ def reshuffled_choices(
     rows, notes = folded_rows(split, judging.folds, affordable_rows(data, form, candidates, deals * each_deal))
     random, folds = np.random.default_rng([split.seed, 3]), []
     for seed in random.integers(2**31, size=deals).tolist():
-        folds += [_hold_out(random.permutation(len(rows.y)), split)]
+        folds += [_hold_out(_reshuffled(rows, split, seed), split)]
         folds += make_folds(rows.y, judging.folds, seed, split.stratify)
     found = fold_scores(replace(rows, folds=folds), form, candidates, judging, tol=1e-4)
     counts = np.zeros((2, len(values)), int)

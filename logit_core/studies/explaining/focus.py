@@ -31,14 +31,10 @@ def against_rest(split: Split, focus: int) -> Split:
 
 
 def affordable(problem: Problem) -> Problem:
-    """With few enough training rows to train many runs at once. They are shuffled, so the first are a fair sample."""
-    objective = problem.design.unpenalized
-    most = int(np.clip(MOST_CELLS // np.prod(objective.shape), FEWEST_ROWS, MOST_ROWS))
-    if objective.rows <= most:
-        return problem
-    split = replace(problem.split, key=(problem.split.key, "first", most), train=problem.split.train[:most])
-    design = replace(problem.design, unpenalized=objective.on_rows(np.arange(most)))
-    return replace(problem, key=(problem.key, "first", most), split=split, design=design)
+    """With few enough training rows to train many runs at once."""
+    return problem.sampled(
+        int(np.clip(MOST_CELLS // np.prod(problem.design.unpenalized.shape), FEWEST_ROWS, MOST_ROWS))
+    )
 
 
 def log_odds_at(problem: Problem, window: Window, theta: Floats, focus: int, places: Floats) -> Floats:

@@ -73,7 +73,7 @@ def first_rows(problem: Problem, count: int = 5, most_terms: int = 100) -> pd.Da
     terms = expansion.monomials.evaluate(np.where(np.isnan(X), expansion.typical, X).T).T
     # A feature may be named like another's power, and a table's columns must differ.
     columns = dict(zip(problem.term_names[1 : most_terms + 1], terms.T[1:], strict=False))
-    return pd.DataFrame(columns, index=pd.Index(rows + 1, name="row"))
+    return pd.DataFrame(columns, index=pd.Index(problem.dataset.row_numbers(rows), name="row"))
 
 
 def _obstacle(problem: Problem, penalty: Penalty, run: Run, step: int) -> str:

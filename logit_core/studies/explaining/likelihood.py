@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logit_core.arrays import Floats, Ints, chunks
+from logit_core.data.sampling import sample_rows
 from logit_core.losses import SIGMOID_LOSS, SQUARED_LOSS
 from logit_core.solvers.run import Run
 from logit_core.studies.problem import Problem
@@ -26,11 +27,12 @@ MARGIN_LOSSES: dict[str, Callable[[Floats], Floats]] = {
 class RowLosses:
     """The first axis of each array is the steps."""
 
-    y: Ints  # of the drawn rows, which are the first training rows
+    y: Ints  # of the drawn rows
     margins: Floats  # of the drawn rows
     losses: dict[str, Floats]  # of the drawn rows
     means: dict[str, Floats]  # over all training rows
     log10_likelihood: Floats
+    note: str  # on the drawn rows
 
     @property
     def typical_likelihood(self) -> Floats:
@@ -41,15 +43,17 @@ class RowLosses:
 def row_losses(problem: Problem, run: Run, steps: tuple[float, ...], threshold: float) -> RowLosses:
     """The 0–1 loss counts the model's real mistakes, which a threshold or a third class can move from margin 0."""
     thetas, rows = run.at(np.array(steps, int)), len(problem.split.train)
+    y = problem.dataset.y[problem.split.train]
+    sample = sample_rows(y, MOST_ROWS, problem.split.seed)
     margins, drawn, means = [], [], []
     for part in chunks(len(thetas), rows * max(problem.coding.scores, problem.coding.classes)):
         scored = problem.on_training(thetas[part], threshold)
-        odds, y = scored.log_odds, scored.y
+        odds = scored.log_odds
         margin = odds[:, 0] * (2 * y - 1) if problem.coding.classes == 2 else odds[:, y, np.arange(rows)]
         losses = np.array([scored.row_losses, MARGIN_LOSSES["squared error"](margin), scored.predicted != y])
-        margins.append(margin[:, :MOST_ROWS].astype(np.float32))
-        drawn.append(losses[..., :MOST_ROWS].astype(np.float32))
+        margins.append(margin[:, sample.rows].astype(np.float32))
+        drawn.append(losses[..., sample.rows].astype(np.float32))
         means.append(losses.mean(axis=-1))
     each, mean = (dict(zip(MARGIN_LOSSES, np.concatenate(parts, axis=1), strict=True)) for parts in (drawn, means))
-    y = problem.dataset.y[problem.split.train[:MOST_ROWS]]
-    return RowLosses(y, np.concatenate(margins), each, mean, -rows * mean["log loss"] / np.log(10))
+    log10_likelihood = -rows * mean["log loss"] / np.log(10)
+    return RowLosses(y[sample.rows], np.concatenate(margins), each, mean, log10_likelihood, sample.drawing_note)

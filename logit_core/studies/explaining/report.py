@@ -174,7 +174,7 @@ class Mistakes:
         data = problem.dataset
         names = np.array(data.class_names)
         facts = {
-            "row": self.rows + 1,
+            "row": data.row_numbers(self.rows),
             "true class": names[data.y[self.rows]],
             "predicted class": names[self.predicted],
             "probability of the true class": self.probabilities,

@@ -1,6 +1,6 @@
 """Inside softmax, one-vs-rest and one-vs-one: their models, where those disagree, and one point worked through."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
@@ -17,21 +17,12 @@ from logit_core.studies.window import Grid, Polynomials, Window, grid_places, po
 
 COMPARED_CELLS = 400_000  # training rows × scores, over the three strategies
 FEWEST_COMPARED_ROWS = 600
-MOST_JUDGED_ROWS = 10_000
-
-
-def first_rows(split: Split, training: int, validation: int) -> Split:
-    """The split with no more rows than these. Its parts are shuffled, so their first rows are a fair sample."""
-    if len(split.train) <= training and len(split.validation) <= validation:
-        return split
-    key = split.key, training, validation
-    return replace(split, key=key, train=split.train[:training], validation=split.validation[:validation])
 
 
 def compared_rows(split: Split) -> Split:
     """As many rows as all three strategies can be fitted to while the user waits."""
     scores = sum(strategy(split.dataset.classes).scores for strategy in STRATEGIES.values())
-    return first_rows(split, max(FEWEST_COMPARED_ROWS, COMPARED_CELLS // scores), MOST_JUDGED_ROWS)
+    return split.sampled(max(FEWEST_COMPARED_ROWS, COMPARED_CELLS // scores))
 
 
 @dataclass(frozen=True, eq=False)

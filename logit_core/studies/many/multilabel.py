@@ -14,7 +14,7 @@ from logit_core.models.monomials import count_terms
 from logit_core.models.multilabel import MAX_LABEL_SETS, Leads, PerLabel, Powerset, fit_labels, predicted
 from logit_core.settings.model import Form, Penalty, Training
 from logit_core.studies.many.areas import as_grid, coverage, middles
-from logit_core.studies.many.multiclass import FEWEST_COMPARED_ROWS, MOST_JUDGED_ROWS, first_rows
+from logit_core.studies.many.multiclass import FEWEST_COMPARED_ROWS
 from logit_core.studies.window import Grid, Window, grid_places, rows_at
 
 FITTED_CELLS = 200_000  # training rows × scores, over the three methods
@@ -102,11 +102,18 @@ def census(data: Labeled) -> Census:
 def affordable(data: Labeled) -> Labeled:
     """As many rows as all three methods can be fitted to while the user waits."""
     scores = 2 * sum(size - 1 for size in data.sizes) + min(math.prod(data.sizes), MAX_LABEL_SETS)
-    split = first_rows(data.split, max(FEWEST_COMPARED_ROWS, FITTED_CELLS // scores), MOST_JUDGED_ROWS)
-    if split is data.split:
+    most = max(FEWEST_COMPARED_ROWS, FITTED_CELLS // scores)
+    if len(data.split.train) <= most:
         return data
-    note = f"Fitted on {len(split.train):,} of {len(data.split.train):,} training rows."
-    return replace(data, key=(data.key, split.key), split=split, notes=(*data.notes, note))
+    split = data.split.sampled(most, strata=_rarest_levels(data))
+    return replace(data, key=(data.key, split.key), split=split, notes=(*data.notes, split.sample_note))
+
+
+def _rarest_levels(data: Labeled) -> Ints:
+    """For each row, a number for the rarest level of any label that it has. Label sets can be too many to sample by."""
+    levels = data.Y.clip(0) + np.cumsum([0, *data.sizes[:-1]])[:, None]  # a row that lacks a label is in no part
+    counts = np.bincount(levels[:, data.split.train].ravel(), minlength=sum(data.sizes))
+    return levels[counts[levels].argmin(axis=0), np.arange(levels.shape[1])]
 
 
 @dataclass(frozen=True, eq=False)

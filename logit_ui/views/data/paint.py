@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from logit_core.data.painting import MOST_CLASSES, MOST_POINTS, Painting
+from logit_core.data.sampling import stratified_order
 from logit_core.errors import InputError
 from logit_core.studies.reading import Reading
 from logit_ui import state
@@ -45,14 +46,12 @@ def _canvas(lab: Lab) -> tuple[Painting, bool]:
         return Painting.blank(), False
     if len(window.axes) < 2:
         return Painting.blank(), False
-    # Of many rows, a sample that leaves room to paint.
-    rows = (
-        np.arange(len(data.y))
-        if len(data.y) < 0.7 * MOST_POINTS
-        else np.random.default_rng(0).permutation(len(data.y))[: MOST_POINTS // 2]
-    )
+    rows, parts = np.arange(len(data.y)), lab.split.parts
+    if len(rows) >= 0.7 * MOST_POINTS:
+        # Leave room to paint. A painting has no weights, so each class keeps its share of each part.
+        rows = stratified_order(3 * data.y + parts, lab.split.seed)[: MOST_POINTS // 2]
     frame = (*window.spans[0], *window.spans[1])
-    return Painting.of_rows(frame, data.X[rows][:, window.axes], data.y[rows], lab.split.parts[rows]), data.private
+    return Painting.of_rows(frame, data.X[rows][:, window.axes], data.y[rows], parts[rows]), data.private
 
 
 def _change_to(painting: Painting, private: bool) -> None:

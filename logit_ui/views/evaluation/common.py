@@ -4,7 +4,7 @@ from logit_core.studies.explaining.report import Mistakes, Report, mistakes, rep
 from logit_core.wording import decimals, percent
 from logit_ui.cache import cached
 from logit_ui.charts.boundary import class_label
-from logit_ui.charts.headline import stat
+from logit_ui.charts.headline import rare_class_found, stat
 from logit_ui.charts.panel import Stat
 from logit_ui.lab import Lab
 
@@ -21,13 +21,13 @@ def beside_baseline(lab: Lab, report: Report, *more: str) -> list[Stat]:
     always = (
         f"The accuracy of always predicting {class_label(lab.dataset, report.majority)}, the commonest in training."
     )
-    return [
-        stat(
-            "Validation accuracy", report.scores["Accuracy"], percent, "The share of validation rows predicted right."
-        ),
-        Stat("Majority baseline", percent(report.baseline["Accuracy"]), always),
-        *(
-            stat(name, report.scores[name], decimals, f"The baseline's is {decimals(report.baseline[name])}.")
-            for name in more
-        ),
+    baseline = Stat("Majority baseline", percent(report.baseline["Accuracy"]), always)
+    help = f"The share of validation rows predicted right. The baseline's is {baseline.value}."
+    stats = [stat("Validation accuracy", report.scores["Accuracy"], percent, help), baseline]
+    if (rare_class := lab.split.rare_class) is not None:
+        # It takes the room of the further scores or, where there are none, of the baseline.
+        return [rare_class_found(report.confusion, rare_class, lab.dataset.class_names), *stats][: 3 if more else 2]
+    return stats + [
+        stat(name, report.scores[name], decimals, f"The baseline's is {decimals(report.baseline[name])}.")
+        for name in more
     ]

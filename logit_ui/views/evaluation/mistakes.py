@@ -36,9 +36,9 @@ EXPERIMENTS = (
 def draw(lab: Lab) -> Maths:
     data, window, wrong, report = lab.dataset, lab.window, mistakes_of(lab), report_of(lab)
     listed, names = wrong.rows[:MOST_LISTED], data.class_names
-    values = data.X[listed][:, window.axes]
+    values, numbers = data.X[listed][:, window.axes], data.row_numbers(listed)
     rows = [
-        [str(at + 1), names[data.y[row]], names[wrong.predicted[at]], f"{row + 1:,}"]
+        [str(at + 1), names[data.y[row]], names[wrong.predicted[at]], f"{numbers[at]:,}"]
         + [number(value, 4) if np.isfinite(value) else "missing" for value in values[at]]
         + [number(wrong.probabilities[at], 2), decimals(wrong.losses[at], 2)]
         for at, row in enumerate(listed.tolist())

@@ -43,7 +43,7 @@ def draw(lab: Lab) -> Maths:
     ]
     board = Board("likelihood", ["losses likelihood", "losses boundary"], columns="1.5fr 1fr")
     board.send(
-        {"losses": losses_panel(data, rows, count), "likelihood": likelihood_panel(data, rows)},
+        {"losses": losses_panel(data, rows), "likelihood": likelihood_panel(data, rows)},
         scrub=scrub,
         stats=[
             stat("Likelihood", rows.log10_likelihood, _power_of_ten, "The product of the true classes' probabilities."),

@@ -88,9 +88,8 @@ def draw(lab: Lab) -> Maths:
     tall = (1, 1) if data.classes > 5 else (3, 2)
     rows = [" ".join(STRATEGIES)] * tall[0] + [" ".join(f"{name}_counts" for name in STRATEGIES)] * tall[1]
     Board("strategies", rows).send(panels, reading=divergence(runs) or _read(lab, outcomes))
-    sample = f"Fitted on {len(split.train):,} of {len(lab.split.train):,} training rows." * (split is not lab.split)
     scored = f"Scores are of {counted(len(split.validation), 'validation row')}."
-    footnotes(lab, sample, scored, training_note(runs))
+    footnotes(lab, split.sample_note, scored, training_note(runs))
     return formulas(*FORMULAS.values())
 
 

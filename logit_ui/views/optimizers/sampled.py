@@ -29,8 +29,8 @@ class Sampled(Lab):
 
     @property
     def note(self) -> str:
-        used, rows = len(self.problem.split.train), len(self.split.train)
-        return f" Trained on {used:,} of the {rows:,} training rows." * (used < rows)
+        note = self.problem.split.sample_note
+        return f" {note}" if note else ""
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,8 @@ def geometry_view(lab: Lab) -> Maths:
     )
     footnotes(
         lab,
-        f"A model of just these two standardized terms, with no intercept, fitted to {geometry.rows:,} training rows.",
+        "A model of just these two standardized terms, with no intercept, fitted to the training rows.",
+        geometry.note,
         f"It tells {quoted(data.class_names[1])} from the rest." * (data.classes > 2),
     )
     return lambda: _maths(geometry, scrub.index, alphas[scrub.index])

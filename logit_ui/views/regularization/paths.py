@@ -74,7 +74,7 @@ def degrees_view(lab: Lab) -> Maths:
     alphas = values_of(lab.but(degree=degrees[-1]), "alpha", ALPHAS[::2]) if penalized else (base.penalty.alpha,)
     paths = {degree: base.but(degree=degree).over("alpha", alphas) for degree in degrees}
     # One sample for all degrees, or their scores could not be compared.
-    split, sampled = affordable_split(lab.split, form_of(lab), [model for path in paths.values() for model in path])
+    split = affordable_split(lab.split, form_of(lab), [model for path in paths.values() for model in path])
     fits = {degree: cached(fit_candidates, split, lab.window, form_of(lab), path) for degree, path in paths.items()}
     yardsticks, names = cached(yardsticks_for, lab.split), [f"degree{degree}" for degree in degrees]
     readings = {degree: [read_fit(own, f, yardsticks) for f in range(len(alphas))] for degree, own in fits.items()}
@@ -89,7 +89,7 @@ def degrees_view(lab: Lab) -> Maths:
         scrub=scrub,
         reading=per_frame([read_degrees(fits, readings, frame) for frame in range(len(alphas))]),
     )
-    footnotes(lab, EXACT_NOTE, "Hollow points are validation rows, and rings are errors.", sampled)
+    footnotes(lab, EXACT_NOTE, "Hollow points are validation rows, and rings are errors.", split.sample_note)
     return lambda: objective_maths(lab, {base.penalty: fits[degrees[-1]]}, scrub.index if scrub else 0)
 
 

@@ -5,6 +5,7 @@ from sklearn.metrics import brier_score_loss, recall_score
 from sklearn.model_selection import learning_curve
 
 from logit_core.data.generators import generate
+from logit_core.data.sampling import stratified_order
 from logit_core.data.split import split_rows
 from logit_core.settings.data import DataSettings, SplitSettings
 from logit_core.settings.model import Form, Penalty
@@ -74,11 +75,10 @@ def test_learning_curves_equal_scikit_learns():
         folded_rows(split, 4)[0],
     )
     assert ours.sizes == (10, 20, 50, 90)
+    folds = [(fit[stratified_order(rows.y[fit], split.seed + at)], held) for at, (fit, held) in enumerate(rows.folds)]
     for index, degree in enumerate(ours.degrees):
         model = pipeline(degree, ByAlpha(0.01))
-        _, *theirs = learning_curve(
-            model, rows.X, rows.y, train_sizes=ours.sizes, cv=rows.folds, scoring="neg_log_loss"
-        )
+        _, *theirs = learning_curve(model, rows.X, rows.y, train_sizes=ours.sizes, cv=folds, scoring="neg_log_loss")
         assert_allclose([ours.training[index], ours.held_out[index]], -np.array(theirs), atol=2e-3)
 
 

@@ -87,5 +87,5 @@ def test_ties_go_to_the_simpler_model():
 
 def test_a_large_data_set_is_sampled_and_says_so():
     rows, notes = folded_rows(split_rows(generate("moons", 1000, balance=0.02), SplitSettings(), 0), 10, most_rows=100)
-    assert np.bincount(rows.y).tolist() == [98, 10]
-    assert "sample of 108 of the 800 rows" in notes[0]
+    assert np.bincount(rows.y).tolist() == [84, 16]
+    assert "sample of 100 of the 800 rows" in notes[0]
