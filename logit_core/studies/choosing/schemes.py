@@ -45,7 +45,7 @@ def _reshuffled(rows: FoldedRows, split: Split, seed: int) -> Ints:
 def fit_folds(split: Split, window: Window, form: Form, candidate: Candidate, judging: Judging) -> Folds:
     check_size(split.dataset, replace(form, degree=candidate.degree))
     rows, notes = folded_rows(split, judging.folds, affordable_rows(split.dataset, form, [candidate], judging.folds))
-    order = np.arange(len(rows.y))
+    order: Ints = np.arange(len(rows.y))
     if len(order) < len(split.development):  # a sample has no validation rows of its own
         order = _reshuffled(rows, split, split.seed)
     rows = replace(rows, folds=[_hold_out(order, split), *rows.folds])

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from logit_core.arrays import Ints
 from logit_core.data.painting import MOST_CLASSES, MOST_POINTS, Painting
 from logit_core.data.sampling import stratified_order
 from logit_core.errors import InputError
@@ -46,7 +47,8 @@ def _canvas(lab: Lab) -> tuple[Painting, bool]:
         return Painting.blank(), False
     if len(window.axes) < 2:
         return Painting.blank(), False
-    rows, parts = np.arange(len(data.y)), lab.split.parts
+    parts = lab.split.parts
+    rows: Ints = np.arange(len(parts))
     if len(rows) >= 0.7 * MOST_POINTS:
         # Leave room to paint. A painting has no weights, so each class keeps its share of each part.
         rows = stratified_order(3 * data.y + parts, lab.split.seed)[: MOST_POINTS // 2]
