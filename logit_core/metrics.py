@@ -133,9 +133,9 @@ def class_aucs(scored: Scored) -> Floats:
 def operating_points(scored: Scored) -> tuple[Floats, Floats]:
     """The false and true positive rate of each judged class, as the rows are predicted."""
     counts, judged = scored.confusion, scored.judged_classes
-    false = counts.sum(axis=-2) - np.diagonal(counts, axis1=-2, axis2=-1)
-    sizes = counts.sum(axis=-1)
-    return ratio(false, sizes.sum(axis=-1, keepdims=True) - sizes)[..., judged], class_recalls(scored)[..., judged]
+    others = 1 - np.eye(scored.coding.classes, dtype=int)  # summed and not subtracted, so weights leave no remainder
+    false, negatives = (counts * others).sum(axis=-2), counts.sum(axis=-1) @ others
+    return ratio(false, negatives)[..., judged], class_recalls(scored)[..., judged]
 
 
 def accuracy(scored: Scored) -> Floats:

@@ -6,30 +6,42 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics
 
 from logit_core.coding import Binary, coding_for
-from logit_core.metrics import METRICS, Scored, auc
+from logit_core.metrics import METRICS, Scored, auc, average_precision, brier, precision, recall, specificity
 from logit_core.wording import decimals
 
 
-@given(st.integers(2, 5), st.integers(0, 999), st.floats(0.05, 0.95))
-def test_metrics_equal_scikit_learns(classes, seed, threshold):
+@given(st.integers(2, 5), st.integers(0, 999), st.floats(0.05, 0.95), st.booleans())
+def test_metrics_equal_scikit_learns(classes, seed, threshold, weighted):
     random, coding = np.random.default_rng(seed), coding_for(classes)
     y = random.permutation(np.arange(60) % classes)
-    z = random.normal(size=(3, coding.scores, 60)).round(1 if classes == 2 else 9)
-    scored = Scored(coding, z, y, threshold)
-    for model in range(3):
+    z = random.normal(size=(2, coding.scores, 60)).round(1 if classes == 2 else 9)
+    weights = random.exponential(size=60) if weighted else None
+    scored, by = Scored(coding, z, y, threshold, weights), {"sample_weight": weights}
+    average = "binary" if classes == 2 else "macro"
+    for model in range(2):
         p = np.exp(scored.log_probabilities[model]).T
         predicted = scored.predicted[model]
         assert_array_equal(predicted, (p[:, 1] >= threshold - 1e-15) if classes == 2 else p.argmax(axis=1))
         expected = {
-            "neg_log_loss": metrics.log_loss(y, p),
-            "accuracy": metrics.accuracy_score(y, predicted),
-            "balanced_accuracy": metrics.balanced_accuracy_score(y, predicted),
-            "roc_auc": metrics.roc_auc_score(y, p[:, 1] if classes == 2 else p, multi_class="ovr"),
-            "f1": metrics.f1_score(y, predicted, average="binary" if classes == 2 else "macro"),
+            "neg_log_loss": metrics.log_loss(y, p, **by),
+            "accuracy": metrics.accuracy_score(y, predicted, **by),
+            "balanced_accuracy": metrics.balanced_accuracy_score(y, predicted, **by),
+            "roc_auc": metrics.roc_auc_score(y, p[:, 1] if classes == 2 else p, multi_class="ovr", **by),
+            "f1": metrics.f1_score(y, predicted, average=average, **by),
         }
         for name, metric in METRICS.items():
             assert_allclose(metric.measure(scored)[model], expected[name], err_msg=name)
-        assert_array_equal(scored.confusion[model], metrics.confusion_matrix(y, predicted))
+        assert_allclose(scored.confusion[model], metrics.confusion_matrix(y, predicted, **by))
+        judged = p[:, 1] if classes == 2 else p
+        others = {
+            average_precision: metrics.average_precision_score(y, judged, **by),
+            brier: metrics.brier_score_loss(y, judged, **by),
+            precision: metrics.precision_score(y, predicted, average=average, zero_division=np.nan, **by),
+            recall: metrics.recall_score(y, predicted, average=average, **by),
+            specificity: np.mean([metrics.recall_score(y != k, predicted != k, **by) for k in scored.judged_classes]),
+        }
+        for measure, theirs in others.items():
+            assert_allclose(measure(scored)[model], theirs, atol=1e-12, err_msg=measure.__name__)
 
 
 @given(st.permutations(range(6)))

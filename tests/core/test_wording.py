@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logit_core.wording import shortened
+from logit_core.wording import percent, shortened
 
 
 @pytest.mark.parametrize(
@@ -14,6 +14,22 @@ from logit_core.wording import shortened
 )
 def test_names_are_cut_where_they_stay_apart(names, expected):
     assert shortened(names, 14) == expected
+
+
+@pytest.mark.parametrize(
+    ("share", "places", "expected"),
+    [
+        (1, 1, "100.0%"),
+        (0.99953, 1, ">99.9%"),
+        (0.9994, 1, "99.9%"),
+        (0.996, 0, ">99%"),
+        (0, 1, "0.0%"),
+        (1e-9, 1, "<0.1%"),
+        (0.004, 0, "<1%"),
+    ],
+)
+def test_only_all_and_none_read_as_all_and_none(share, places, expected):
+    assert percent(share, places) == expected
 
 
 @given(st.lists(st.text(max_size=30)), st.integers(2, 25))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,9 +17,11 @@ from statsmodels.stats.contingency_tables import mcnemar
 from logit_core import metrics
 from logit_core.coding import Binary
 from logit_core.data.generators import generate
+from logit_core.data.source import dataset_of, uploaded_source
 from logit_core.data.split import split_rows
-from logit_core.settings.data import SplitSettings
+from logit_core.settings.data import Columns, SplitSettings
 from logit_core.settings.model import EXACT, Form, Penalty
+from logit_core.studies.explaining.inference import first_rows
 from logit_core.studies.explaining.report import calibration, criteria, disagreement, mistakes, report_on, suggestions
 from logit_core.studies.final import score_on_test
 from logit_core.studies.problem import exact_optimum, prepare
@@ -111,6 +114,17 @@ def test_mistakes_are_ranked_and_compared():
     assert_array_equal(first.table(model[0])[["x₁", "x₂"]], model[0].dataset.X[first.rows])
     table = reference.confusion_matrix(right, other)
     assert disagreement(first, second) == pytest.approx((table[1, 0], table[0, 1], mcnemar(table).pvalue))
+
+
+def test_row_numbers_count_the_rows_that_have_no_target():
+    frame = pd.DataFrame({"number": np.arange(1.0, 61), "label": ["a", None, "b"] * 20})
+    data = dataset_of(uploaded_source(frame), Columns("label", features=("number",)))
+    problem = prepare(split_rows(data, SplitSettings(), 0), Form(1))
+    run = run_training(problem, Penalty(), EXACT)
+    table, terms = mistakes(problem, run, run.last_step, 0.5).table(problem), first_rows(problem)
+    assert len(table)
+    assert_array_equal(table["row"], table["number"])
+    assert_array_equal(terms.index, terms["number"])
 
 
 def test_the_final_score_refits_on_all_but_the_test_rows():
