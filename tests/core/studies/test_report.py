@@ -120,7 +120,7 @@ def test_row_numbers_count_the_rows_that_have_no_target():
     frame = pd.DataFrame({"number": np.arange(1.0, 61), "label": ["a", None, "b"] * 20})
     data = dataset_of(uploaded_source(frame), Columns("label", features=("number",)))
     problem = prepare(split_rows(data, SplitSettings(), 0), Form(1))
-    run = run_training(problem, Penalty(), EXACT)
+    run = exact_optimum(problem, Penalty())
     table, terms = mistakes(problem, run, run.last_step, 0.5).table(problem), first_rows(problem)
     assert len(table)
     assert_array_equal(table["row"], table["number"])
