@@ -27,6 +27,7 @@ from logit_core.models.fit import fit_design
 from logit_core.objective import Objective, stack
 from logit_core.settings.data import Columns
 from logit_core.settings.model import EXACT, Form, Penalty
+from logit_core.solvers.auto import EXACT_TOL
 from logit_core.solvers.path import alpha_path
 
 LOOSEST = 1e-4  # scikit-learn's default; ours is never timed with less accuracy than that
@@ -70,7 +71,7 @@ def _our_residual(case: Case, task: Task, tol: float) -> float:
             for train, _ in task.folds
         ]
     )
-    path = alpha_path(folds, task.alphas, task.l1_share, tol)
+    path = alpha_path(folds, task.alphas, task.l1_share, np.full(len(task.alphas), tol))
     return max(
         _residual(folds.penalized(alpha, task.l1_share), thetas)
         for alpha, thetas in zip(task.alphas, path, strict=True)
@@ -97,7 +98,7 @@ def path_rows(case: Case, penalty: str) -> Iterator[Row]:
         if outcome is not fastest
     ]
 
-    def ours(tol: float) -> float:
+    def ours(tol: float | str) -> float:
         model = LogitClassifier(degree=case.degree, penalty=penalty, tol=tol)
         return best_time(lambda: cv_path(model, case.X, case.y, task.alphas, folds, "accuracy"))
 
@@ -106,8 +107,8 @@ def path_rows(case: Case, penalty: str) -> Iterator[Row]:
         if target:
             # A peer that was cut short has no accuracy to match, so ours stays at its default.
             residual = _peer_residual(task, outcome) if outcome.paths.size else 0
-            tol = _matching(residual) if residual else LogitClassifier().tol
-            our_note = f", KKT {_our_residual(case, task, tol):.0e}; {duration(default)} at 1e-08"
+            tol = _matching(residual) if residual else EXACT_TOL
+            our_note = f", KKT {_our_residual(case, task, tol):.0e}; {duration(default)} at the default"
             their_note = "; ".join([f", KKT {residual:.0e}" * bool(residual), *more])
             yield faster(
                 f"CV path, {case.name}, {penalty.upper()}",
@@ -140,9 +141,9 @@ def fit_row(name: str, X: Floats, y: Ints, target: float, degree: int = 1, penal
     theirs = pipeline[-1]
     residual = _residual(objective, np.column_stack([theirs.intercept_, theirs.coef_])[None])
     model, tol = LogitClassifier(degree=degree, penalty=penalty.penalty, alpha=penalty.alpha), min(LOOSEST, residual)
-    default, matched = (best_time(partial(model.set_params(tol=own).fit, X, y)) for own in (EXACT.tol, tol))
+    default, matched = (best_time(partial(model.set_params(tol=own).fit, X, y)) for own in ("auto", tol))
     reached = _residual(objective, fit_design(design, penalty, replace(EXACT, tol=tol)).run.theta[None])
-    notes = f", KKT {reached:.0e}; {duration(default)} at 1e-08", f", KKT {residual:.0e}"
+    notes = f", KKT {reached:.0e}; {duration(default)} at the default", f", KKT {residual:.0e}"
     return faster(f"One fit, {name}", matched, f"scikit-learn {theirs.solver}", seconds, target, *notes)
 
 

@@ -150,6 +150,13 @@ def log_loss(scored: Scored) -> Floats:
     return row_mean(scored.row_losses, scored.weights)
 
 
+def balanced_log_loss(scored: Scored) -> Floats:
+    """The mean over the classes of each one's log loss."""
+    members = scored.y == np.arange(scored.coding.classes)[:, None]
+    shares = members if scored.weights is None else members * scored.weights
+    return mean_of_defined(ratio(scored.row_losses @ shares.T, shares.sum(axis=1)))
+
+
 def auc(scored: Scored) -> Floats:
     """Area under the ROC curve; for more classes, the mean over each class against the rest."""
     return mean_of_defined(class_aucs(scored))

@@ -63,6 +63,11 @@ class Objective:
     def has_l1(self) -> bool:
         return bool(self.l1.any())
 
+    @property
+    def strength(self) -> Floats:
+        """Each run's α."""
+        return (self.l1 + self.l2).max(axis=(1, 2))
+
     def take(self, runs: Ints | Bools) -> Self:
         parts = {name: getattr(self, name) for name in ("terms", "targets", "weights", "units", "l2", "l1")}
         return replace(self, **{name: part[runs] for name, part in parts.items() if len(part) > 1})
@@ -145,7 +150,15 @@ class Objective:
         """L, the largest curvature J can have. Gradient descent with η ≤ 1/L never raises J."""
         root = np.sqrt(self.weights.max(axis=1, keepdims=True))
         largest = np.linalg.eigvalsh(_gram(self.terms, root, (max(len(root), len(self.terms)), self.shape[1])))[:, -1]
-        return largest * (0.5 if self.loss.coupled else 0.25) + self.l2.max(axis=(1, 2))
+        return self._curvature_from(largest)
+
+    def row_smoothness(self) -> Floats:
+        """The largest L of any batch of one row."""
+        squares = np.einsum("rtn,rtn->rn", self.terms, self.terms)
+        return self._curvature_from((squares * self.weights.max(axis=1)).max(axis=1) * self.rows)
+
+    def _curvature_from(self, of_terms: Floats) -> Floats:
+        return of_terms * (0.5 if self.loss.coupled else 0.25) + self.l2.max(axis=(1, 2))
 
 
 def stack(objectives: Sequence[Objective]) -> Objective:

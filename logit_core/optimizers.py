@@ -5,6 +5,7 @@ It also gives its gain, the factor by which a steady gradient would be scaled. T
 by the same gain, so that every optimizer aims at the same optimum.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -58,6 +59,25 @@ def adam(g: Floats, memory: Memory, t: int) -> Update:
     return gain * mean / (1 - MOMENTUM**t), gain, (mean, squares)
 
 
+# A learning rate that does not diverge, from the largest curvature L, the number of weights, and whether batches
+# make the gradient noisy.
+SafeRate = Callable[[float, int, bool], float]
+
+
+def plain_rate(curvature: float, weights: int, is_noisy: bool) -> float:
+    return 1 / curvature
+
+
+def momentum_rate(curvature: float, weights: int, is_noisy: bool) -> float:
+    """The velocity adds up a batch's noise over about ten steps, which a smaller rate makes up for."""
+    return (1 - MOMENTUM if is_noisy else 1) / curvature
+
+
+def adaptive_rate(size: float) -> SafeRate:
+    """Such a rule moves every weight by about η, whatever its slope. That can raise J by L · weights · η²/2."""
+    return lambda curvature, weights, is_noisy: (size / 2 if is_noisy else size) / math.sqrt(curvature * weights)
+
+
 @dataclass(frozen=True)
 class Optimizer:
     label: str
@@ -65,6 +85,7 @@ class Optimizer:
     rule: Rule | None  # None for Newton, which needs the Hessian
     takes_batches: bool = True
     usual_batch: int | None = None  # what the batch size "auto" means; None is all rows
+    safe_rate: SafeRate = plain_rate  # what the learning rate "auto" means
 
 
 OPTIMIZERS = {
@@ -72,21 +93,29 @@ OPTIMIZERS = {
     "gd": Optimizer("Gradient descent", r"\theta \leftarrow \theta - \eta\, g", plain, takes_batches=False),
     "sgd": Optimizer("SGD", r"\theta \leftarrow \theta - \eta\, g_{\text{batch}}", plain, usual_batch=16),
     "momentum": Optimizer(
-        "Momentum", rf"v \leftarrow {MOMENTUM}\,v + g,\quad \theta \leftarrow \theta - \eta\, v", momentum
+        "Momentum",
+        rf"v \leftarrow {MOMENTUM}\,v + g,\quad \theta \leftarrow \theta - \eta\, v",
+        momentum,
+        safe_rate=momentum_rate,
     ),
     "nesterov": Optimizer(
         "Nesterov",
         rf"v \leftarrow {MOMENTUM}\,v + g,\quad \theta \leftarrow \theta - \eta\,(g + {MOMENTUM}\,v)",
         nesterov,
+        safe_rate=momentum_rate,
     ),
     "adagrad": Optimizer(
-        "AdaGrad", r"s \leftarrow s + g^2,\quad \theta \leftarrow \theta - \eta\, g / \sqrt{s}", adagrad
+        "AdaGrad",
+        r"s \leftarrow s + g^2,\quad \theta \leftarrow \theta - \eta\, g / \sqrt{s}",
+        adagrad,
+        safe_rate=adaptive_rate(1.5),
     ),
     "rmsprop": Optimizer(
         "RMSProp",
         rf"s \leftarrow {RMSPROP_DECAY}\,s + {1 - RMSPROP_DECAY:.1f}\,g^2,\quad "
         r"\theta \leftarrow \theta - \eta\, g / \sqrt{s}",
         rmsprop,
+        safe_rate=adaptive_rate(0.1),
     ),
     "adam": Optimizer(
         "Adam",
@@ -94,6 +123,7 @@ OPTIMIZERS = {
         rf"s \leftarrow {ADAM_DECAY}\,s + {1 - ADAM_DECAY:.3f}\,g^2,\quad "
         r"\theta \leftarrow \theta - \eta\, \hat m / \sqrt{\hat s}",
         adam,
+        safe_rate=adaptive_rate(0.5),
     ),
 }
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from logit_core.settings.kinds import Choice, Name, Names, Number, Switch
+from logit_core.settings.kinds import Choice, Name, Names, Number, Switch, with_auto
 from logit_core.settings.table import SETTINGS
 from logit_core.wording import number
 from logit_ui import state
@@ -22,6 +22,7 @@ def control(
     describe: Callable[[Any], str] | None = None,
     buttons: bool = False,
     typed: bool = False,
+    auto: float | None = None,
     placeholder: str = "None",
     place: str = "page",
 ) -> None:
@@ -32,6 +33,7 @@ def control(
     shown: the value to show, where the setting leaves it to the app.
     describe: the text for an option.
     buttons, typed: a row of buttons for a choice, or a box for a number.
+    auto: the number that "auto" stands for now. A slider shows it, at its place among the stops.
     placeholder: what an empty list of names means.
     place: tells apart two widgets of one setting on one screen.
     """
@@ -69,20 +71,21 @@ def control(
     elif isinstance(kind, Name) or options is not None:
         st.selectbox(entry.label, choices, choices.index(value) if value in choices else 0, describe, **common)
     elif isinstance(kind, Number):
-        _number(entry.label, kind, value, typed, common)
+        _number(entry.label, kind, value, typed, auto, common)
     else:
         raise TypeError(f"{name} has no widget")
 
 
-def _number(label: str, kind: Number, value: Any, typed: bool, common: dict[str, Any]) -> None:
+def _number(label: str, kind: Number, value: Any, typed: bool, auto: float | None, common: dict[str, Any]) -> None:
     cast: Any = int if kind.whole else float
     low, high, step = cast(kind.low), cast(kind.high), cast(kind.step)
     if kind.stops and not typed:
         # A link or a search may have set a value between the stops.
-        stops = [*sorted({*map(cast, kind.stops), value} - kind.words.keys()), *kind.words]
-        st.select_slider(
-            label, stops, value, format_func=lambda stop: kind.words.get(stop) or number(stop, 7), **common
-        )
+        numbers, labels = sorted({*map(cast, kind.stops), value} - kind.words.keys()), dict(kind.words)
+        stops = [*numbers, *labels]
+        if auto is not None:
+            stops, labels["auto"] = with_auto(numbers, auto), f"{number(auto)} (auto)"
+        st.select_slider(label, stops, value, format_func=lambda stop: labels.get(stop) or number(stop, 7), **common)
     elif typed or (high - low) / step > MOST_SLIDER_STEPS:
         st.number_input(label, low, high, cast(value), step=step, format="%d" if kind.whole else "%g", **common)
     else:

@@ -3,25 +3,22 @@
 from collections.abc import Hashable
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
-from logit_core.metrics import METRICS
+from logit_core.metrics import METRICS, ratio
 from logit_core.solvers.run import Status
-from logit_core.studies.final import score_on_test
+from logit_core.studies.final import FinalScore, score_on_test
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, decimals
 from logit_ui.board import Board
 from logit_ui.cache import cached
 from logit_ui.charts.confusion import confusion_panel
 from logit_ui.charts.panel import Stat
+from logit_ui.descriptions import model_name
 from logit_ui.lab import Lab
 from logit_ui.messages import aside
-
-_WARNINGS = {
-    Status.MAX_STEPS: " The refit stopped before it converged.",
-    Status.DIVERGED: " The refit diverged: lower the learning rate.",
-    Status.SEPARATED: " The refit has no finite optimum: add a penalty.",
-}
+from logit_ui.unfinished import advice_for
 
 
 def final_score(lab: Lab) -> None:
@@ -80,13 +77,37 @@ def _consulted(lab: Lab) -> set[Hashable]:
 def _show(lab: Lab) -> None:
     final = cached(score_on_test, lab.split, lab.problem.form, lab.model)
     order = ("accuracy", "balanced_accuracy", "f1", "roc_auc", "neg_log_loss")
-    text = (
-        f"Refitted on {final.fitted_rows:,} rows, it gets {final.confusion.trace():,} of "
-        f"{counted(final.test_rows, 'test row')} right.{_WARNINGS.get(final.status, '')} "
-        "For the code, press Export and set FINAL = True in its script."
-    )
-    Board("final", ["test"], height=300 if lab.dataset.classes <= 4 else 400).send(
+    if lab.split.rare_class is not None:
+        order = ("balanced_accuracy", "f1", "accuracy", "roc_auc", "neg_log_loss")
+    stats = [
+        Stat(METRICS[name].label, decimals(final.scores[name]), f"The baseline's is {decimals(final.baseline[name])}.")
+        for name in order
+    ]
+    Board("final", ["test"], height=280 if lab.dataset.classes <= 4 else 380).send(
         {"test": confusion_panel(final.confusion[None], lab.dataset.class_names, "Confusion matrix on test rows")},
-        stats=[Stat(METRICS[name].label, decimals(final.scores[name]), "On the test rows.") for name in order],
-        reading=Reading("Test score", text, "warning" if final.status in _WARNINGS else "good"),
+        stats=stats,
+        reading=_read(lab, final),
     )
+    aside("For the code, press Export and set FINAL = True in its script.")
+
+
+def _read(lab: Lab, final: FinalScore) -> Reading:
+    """It is green only for an optimum that beats the baseline, both in its predictions and in its loss."""
+    text = (
+        f"{model_name(lab, final.fit)}. Refitted on {final.fitted_rows:,} rows, it gets "
+        f"{final.confusion.trace():,} of {counted(final.test_rows, 'test row')} right."
+    )
+    if not final.fit.arrived:
+        tone = "bad" if final.fit.status == Status.DIVERGED else "warning"
+        return Reading("Test score", text, tone, advice_for(lab.settings, final.fit))
+    scores, baseline = final.scores, final.baseline
+    if scores["accuracy"] <= baseline["accuracy"]:
+        guessing = f"Always guessing the commonest class gets {round(baseline['accuracy'] * final.test_rows):,}."
+        return Reading("Test score", f"{text} {guessing}", "warning")
+    if scores["neg_log_loss"] >= baseline["neg_log_loss"]:
+        guessing = f"Its log loss is worse than the {decimals(baseline['neg_log_loss'])} of ignoring the features."
+        return Reading("Test score", f"{text} {guessing}", "warning")
+    recalls = ratio(final.confusion.diagonal(), final.confusion.sum(axis=1))
+    if np.nanmin(recalls) < 0.5:
+        return Reading("Test score", f"{text} It misses most rows of one class.", "warning")
+    return Reading("Test score", text, "good")

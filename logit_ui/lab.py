@@ -3,6 +3,7 @@
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
+import numpy as np
 from propcache.api import cached_property
 
 from logit_core.arrays import Floats
@@ -18,9 +19,9 @@ from logit_core.models.design import best_conditioned
 from logit_core.settings.data import Columns
 from logit_core.settings.table import Settings
 from logit_core.solvers.run import Run
-from logit_core.studies.frames import Frames
-from logit_core.studies.problem import Problem, exact_optimum, prepare, run_training
-from logit_core.studies.sweeps import Model, single
+from logit_core.studies.fitting import Model, exact_optimum, fit_from, rate_in_use, run_training, tolerance_in_use
+from logit_core.studies.frames import Frames, frames_of
+from logit_core.studies.problem import Problem, prepare
 from logit_core.studies.window import Window, window_on
 from logit_ui.cache import cached
 from logit_ui.own_data import uploaded
@@ -104,21 +105,40 @@ class Lab:
     def optimum(self) -> Run:
         return cached(exact_optimum, self.problem, self.settings.penalty)
 
-    @property
+    @cached_property
     def model(self) -> Model:
+        """Its step is a number only if that really pauses the run."""
         settings = self.settings
-        return Model(settings.penalty, settings.training, settings.view.step, settings.view.threshold)
+        model = Model(settings.penalty, settings.training, settings.view.step, settings.view.threshold)
+        if isinstance(model.step, int) and model.step >= model.last_frame(self.run):
+            return replace(model, step="last")
+        return model
 
-    @property
-    def step(self) -> int:
-        return self.model.step_of(self.run)
+    @cached_property
+    def fit(self) -> Run:
+        """The model that every page shows, as a run of one point."""
+        if self.model.is_optimum:
+            return self.optimum
+        # The threshold changes no weight, so it must not miss the cache.
+        return cached(fit_from, self.problem, replace(self.model, threshold=0.5), self.run, self.optimum)
 
     @property
     def theta(self) -> Floats:
-        """The weights of the model that every page shows: the run's, at the chosen step."""
-        return self.run.at(self.step)
+        return self.fit.theta
+
+    @property
+    def rate(self) -> float:
+        """The learning rate as a number, even where it is "auto"."""
+        return cached(rate_in_use, self.problem, self.settings.penalty, self.settings.training)
+
+    @property
+    def tolerance(self) -> float:
+        return tolerance_in_use(self.problem, self.settings.penalty, self.settings.training)
 
     @cached_property
     def frames(self) -> Frames:
-        """That model as a single frame."""
-        return single(self.problem, self.window, self.model, self.run)
+        """The model as a single frame."""
+        return self.frames_at(self.theta)
+
+    def frames_at(self, theta: Floats) -> Frames:
+        return frames_of(self.problem, self.window, theta[None], np.array([self.settings.view.threshold]))

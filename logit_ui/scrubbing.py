@@ -7,14 +7,20 @@ from typing import Any
 
 from propcache.api import cached_property
 
+from logit_core.settings.kinds import with_auto
+from logit_core.settings.model import LEARNING_RATES
 from logit_core.settings.table import SETTINGS
-from logit_core.studies.reading import Reading, read, yardsticks_for
-from logit_core.studies.sweeps import SWEEPS, Sweep, sweep_obstacle, sweep_values
+from logit_core.solvers.run import Status
+from logit_core.studies.reading import Reading
+from logit_core.studies.sweeps import SWEEPS, Sweep, step_values, sweep_obstacle, sweep_values
 from logit_core.wording import number
 from logit_ui.cache import cached
+from logit_ui.charts.boundary import boundary_panel, optimum_mark
 from logit_ui.charts.marks import per_frame
-from logit_ui.charts.panel import Scrub, family_of, picker
+from logit_ui.charts.panel import Panel, Scrub, family_of, picker
 from logit_ui.lab import Lab
+from logit_ui.unfinished import flagged
+from logit_ui.verdicts import Shown, candidate_in, read_optima, read_unfinished
 
 _SYMBOLS = {"alpha": "α = ", "learning_rate": "η = ", "threshold": "τ = ", "degree": "degree ", "step": "step "}
 
@@ -33,11 +39,22 @@ class Scrubbing:
 
     @property
     def current(self) -> Any:
-        return self.lab.step if self.setting == "step" else self.lab.settings[self.setting]
+        lab = self.lab
+        return lab.model.frame_in(lab.run) if self.setting == "step" else lab.settings[self.setting]
 
     @cached_property
-    def values(self) -> tuple[float, ...]:
-        return sweep_values(self.setting, self.current, self.lab.problem, self.lab.run)
+    def values(self) -> tuple[Any, ...]:
+        lab = self.lab
+        if self.setting == "step":
+            return step_values(lab.problem, lab.model, lab.run)
+        if self.setting != "learning_rate":
+            return sweep_values(self.setting, self.current, lab.problem)
+        rates = sweep_values(self.setting, LEARNING_RATES[0] if self.current == "auto" else self.current, lab.problem)
+        return tuple(with_auto(rates, self.auto_rate))
+
+    @property
+    def auto_rate(self) -> float:
+        return self.lab.but(learning_rate="auto").rate
 
     @cached_property
     def promise(self) -> Scrub:
@@ -46,38 +63,65 @@ class Scrubbing:
         others = lab.settings.change(**{self.setting: SETTINGS[self.setting].default})
         obstacles = {name: why for name in SWEEPS if (why := sweep_obstacle(name, lab.settings, lab.dataset.classes))}
         menu = picker("sweep", self.setting, obstacles) if self.offers_choice else None
-        return Scrub(
-            family_of(lab.dataset.key, others, self.setting, self.values), SETTINGS[self.setting].label, picker=menu
-        )
+        # The steps are known only once the optimizer has run, which the first chart does not wait for.
+        stops = () if self.setting == "step" else self.values
+        return Scrub(family_of(lab.dataset.key, others, self.setting, stops), SETTINGS[self.setting].label, picker=menu)
 
     @property
     def scrub(self) -> Scrub:
         texts = [SETTINGS[self.setting].kind.text(value) for value in self.values]
+        labels = list(map(self._label, self.values))
         if self.setting == "step":
             texts[-1] = "last"
-        show = "{:.2f}".format if self.setting == "threshold" else lambda value: number(value, 4)
-        labels = [_SYMBOLS[self.setting] + show(value) for value in self.values]
-        return replace(
-            self.promise, labels=labels, index=self.values.index(self.current), setting=self.setting, values=texts
-        )
+            if self.lab.settings.training.is_automatic:
+                labels[-1] = "optimum" if self.lab.optimum.arrived else "much later"
+        index = self.values.index(self.current)
+        return replace(self.promise, labels=labels, index=index, setting=self.setting, values=texts)
+
+    def _label(self, value: Any) -> str:
+        if value == "auto":
+            return f"η = {number(self.auto_rate)} (auto)"
+        return _SYMBOLS[self.setting] + (f"{value:.2f}" if self.setting == "threshold" else number(value, 4))
 
     @cached_property
     def sweep(self) -> Sweep:
         # Asked from the first stop, so that every position of the thumb finds the same cached sweep.
         first = self.lab.but(**{self.setting: self.values[0]})
-        known_run = [self.lab.run] * (self.setting in ("step", "threshold"))
-        return cached(SWEEPS[self.setting], first.problem, first.window, first.model, self.values, *known_run)
+        model = replace(first.model, step=first.settings.view.step)
+        known_run = [self.lab.run] if self.setting in ("step", "threshold") else []
+        return cached(SWEEPS[self.setting], first.problem, first.window, model, self.values, *known_run)
 
     @property
     def readings(self) -> Any:
-        sweep, yardsticks = self.sweep, cached(yardsticks_for, self.lab.split)
-        steps = sweep.steps.tolist()
-        return per_frame(
-            [
-                read(sweep.frames, f, steps[f % len(steps)], sweep.run_at(f), self.lab.settings.training, yardsticks)
-                for f in range(len(self.values))
-            ]
-        )
+        sweep, base = self.sweep, candidate_in(self.lab)
+        changes_model = self.setting in ("alpha", "degree")
+        candidates = base.over(self.setting, self.values) if changes_model else [base] * len(self.values)
+        shown = [Shown(candidate, sweep.fit_at(at).status, sweep.frames, at) for at, candidate in enumerate(candidates)]
+        finished = [own for own in shown if own.is_finished]
+        verdicts = dict(zip(finished, read_optima(self.lab, finished), strict=True))
+
+        def unfinished(own: Shown) -> Reading:
+            # At another rate, the way to the optimum is another one too.
+            lab = self.lab.but(learning_rate=self.values[own.frame]) if self.setting == "learning_rate" else self.lab
+            return read_unfinished(
+                lab, own, sweep.fit_at(own.frame), sweep.run_at(own.frame), own.value(sweep.optima.validation_loss)
+            )
+
+        return per_frame([verdicts.get(own) or unfinished(own) for own in shown])
+
+    def flagged(self, readings: Sequence[Reading]) -> Any:
+        """A view's own sentence for each frame, with a word on those whose model is unfinished."""
+        return per_frame([flagged(self.lab, own, self.sweep.fit_at(at)) for at, own in enumerate(readings)])
+
+    def boundary(self, title: str = "Decision boundary", scale: float = 1) -> Panel:
+        """With the optimum's boundary dashed, in the frames that show another model."""
+        sweep, data = self.sweep, self.lab.dataset
+        panel = boundary_panel(data, self.lab.window, sweep.frames, title, scale)
+        hidden = [fit.arrived or sweep.run_at(at).status == Status.SEPARATED for at, fit in enumerate(sweep.fits)]
+        if all(hidden):
+            return panel
+        optimum = optimum_mark(sweep.optima.field, data.classes, sweep.optima.thresholds, hidden)
+        return replace(panel, marks=[*panel.marks, optimum])
 
 
 def scrub_of(lab: Lab, setting: str, values: Sequence[Any], labels: Sequence[str], index: int) -> Scrub:
@@ -92,7 +136,3 @@ def timeline(lab: Lab, setting: str, stops: Sequence[float], unit: str = "step")
     now = lab.settings[setting]
     index = len(stops) - 1 if now == "last" else max(0, bisect_right(stops, now) - 1)
     return scrub_of(lab, setting, [*stops[:-1], "last"], [f"{unit} {number(stop, 4)}" for stop in stops], index)
-
-
-def reading_of(lab: Lab) -> Reading:
-    return read(lab.frames, 0, lab.step, lab.run, lab.settings.training, cached(yardsticks_for, lab.split))

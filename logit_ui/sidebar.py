@@ -13,7 +13,6 @@ from logit_core.data.split import brings_own_split
 from logit_core.errors import InputError
 from logit_core.optimizers import OPTIMIZERS
 from logit_core.settings.data import EXAMPLES, OWN_DATA
-from logit_core.settings.table import Settings
 from logit_core.studies.sweeps import sweep_obstacle
 from logit_core.wording import counted, number
 from logit_ui import state
@@ -21,6 +20,7 @@ from logit_ui.controls import control
 from logit_ui.lab import Lab
 from logit_ui.messages import aside
 from logit_ui.own_data import uploaded
+from logit_ui.unfinished import to_optimum
 
 
 def draw(lab: Lab) -> None:
@@ -31,7 +31,7 @@ def draw(lab: Lab) -> None:
         _data(lab, data)
         _features(lab, data)
         _penalty(lab, data)
-        _optimizer(lab.settings)
+        _optimizer(lab)
 
 
 def _control(name: str, obstacle: str = "") -> None:
@@ -104,12 +104,21 @@ def _penalty(lab: Lab, data: Dataset | None) -> None:
             control("alpha", obstacle=sweep_obstacle("alpha", lab.settings, 2), typed=True, place="typed")
 
 
-def _optimizer(settings: Settings) -> None:
+def _learning_rate(lab: Lab, obstacle: str) -> None:
+    """Auto stands among the numbers, where its own number belongs."""
+    auto = None
+    with suppress(InputError):
+        auto = None if obstacle else lab.but(learning_rate="auto").rate
+    control("learning_rate", obstacle=obstacle, auto=auto, place="sidebar")
+
+
+def _optimizer(lab: Lab) -> None:
+    settings = lab.settings
     optimizer = OPTIMIZERS[settings.training.optimizer]
     no_rate = sweep_obstacle("learning_rate", settings, 2)
     no_batches = "" if optimizer.takes_batches else f"{optimizer.label} uses every row at every step."
     _control("optimizer")
-    _control("learning_rate", no_rate)
+    _learning_rate(lab, no_rate)
     with (fold := _fold("More about training")):
         if fold.open:
             _control("batch_size", no_batches)
@@ -117,9 +126,9 @@ def _optimizer(settings: Settings) -> None:
             _control("max_steps")
             _control("tol")
             _control("random_state", no_batches)
-    if isinstance(settings.view.step, int):
-        label = f"Paused at step {settings.view.step:,}: run to the end"
-        st.button(label, on_click=state.adopt, kwargs={"step": "last"}, icon=":material/last_page:", type="tertiary")
+    if isinstance(settings.view.step, int) or not settings.training.is_automatic:
+        icon = ":material/last_page:"
+        st.button("Train to the optimum", on_click=state.adopt, kwargs=to_optimum(settings), icon=icon, type="tertiary")
     if settings.training.start:
         st.button(
             "Start from zero again",

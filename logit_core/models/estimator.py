@@ -26,7 +26,6 @@ _RANGES: dict[str, tuple[type, float, float, str]] = {
     "l1_ratio": (Real, 0, 1, "a number from 0 to 1"),
     "learning_rate": (Real, 1e-300, 1e100, "a number above zero"),
     "max_steps": (Integral, 0, np.inf, "a whole number, zero or more"),
-    "tol": (Real, 0, np.inf, "a number, zero or more"),
 }
 
 
@@ -55,7 +54,7 @@ class LogitClassifier(ClassifierMixin, BaseEstimator):
         batch_size: int | None = 16,
         schedule: str = "constant",
         max_steps: int = 500,
-        tol: float = 1e-8,
+        tol: float | str = "auto",
         start: ArrayLike | None = None,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
@@ -139,6 +138,8 @@ def settings_of(model: LogitClassifier, classes: NDArray[Any], inputs: int) -> t
         _require(isinstance(value, str) and value in choice.labels, name, value, choice.accepts)  # type: ignore[attr-defined]
     for name in ("standardize", "fit_intercept"):
         _require(getattr(model, name) in (True, False), name, getattr(model, name), "True or False")
+    tol = model.tol
+    _require(tol == "auto" or (isinstance(tol, Real) and tol >= 0), "tol", tol, '"auto" or a number, zero or more')
     size = model.batch_size
     _require(size is None or (isinstance(size, Integral) and size >= 1), "batch_size", size, "1 or more, or None")
     if model.degree > 1:

@@ -9,8 +9,8 @@ from logit_core.coding import Coding
 from logit_core.models.design import Design
 from logit_core.models.expansion import Expansion, scores_of
 from logit_core.objective import Objective
-from logit_core.optimizers import OPTIMIZERS
-from logit_core.settings.model import EXACT, Penalty, Training
+from logit_core.settings.model import Penalty, Training
+from logit_core.solvers.auto import EXACT_TOL
 from logit_core.solvers.run import Run, Status
 from logit_core.solvers.train import train, with_separation
 
@@ -28,7 +28,8 @@ class Fit:
 def fit_design(design: Design, penalty: Penalty, training: Training, marks: Ints | None = None) -> Fit:
     objective = design.objective(penalty)
     (run,) = train(objective, [training], marks)
-    is_exact = OPTIMIZERS[training.optimizer].rule is None and training.tol <= EXACT.tol and not training.start
+    is_tight = isinstance(training.tol, str) or training.tol <= EXACT_TOL
+    is_exact = training.is_newton and is_tight and not training.start
     (run,) = with_separation(objective, [run], run.theta if is_exact and run.status == Status.CONVERGED else None)
     return Fit(design.expansion, design.coding, run)
 

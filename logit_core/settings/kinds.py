@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
@@ -49,6 +49,11 @@ class Number:
 
 def whole(low: int, high: int, stops: tuple[int, ...] = (), **words: str) -> Number:
     return Number(low, high, stops=stops, whole=True, words=words)
+
+
+def with_auto(stops: Sequence[float], auto: float) -> list[float | str]:
+    """Rising stops, with "auto" at the place of the number that it stands for."""
+    return [*(stop for stop in stops if stop <= auto), "auto", *(stop for stop in stops if stop > auto)]
 
 
 def log_stops(low: float, high: float, mantissas: tuple[float, ...] = (1, 1.5, 2, 3, 5, 7)) -> tuple[float, ...]:

@@ -10,6 +10,8 @@ from logit_core.settings.kinds import Choice, Matrix, Number, Switch, choice_of,
 ALPHAS = log_stops(1e-6, 10)
 LEARNING_RATES = log_stops(1e-3, 100)
 MAX_STEPS = 5_000
+DESCENT_STEPS, NEWTON_STEPS = 300, 500  # what the step limit "auto" means
+_AUTO = {"auto": "Auto"}
 
 
 @dataclass(frozen=True)
@@ -80,11 +82,12 @@ class Training:
         choice_of(OPTIMIZERS),
         "How the weights are found. Newton uses the curvature and needs few steps; the others follow the slope.",
     )
-    learning_rate: float = setting(
-        1.0,
+    learning_rate: float | str = setting(
+        "auto",
         "Learning rate η",
-        Number(1e-9, 1e6, stops=LEARNING_RATES),
-        "The size of a step. Too small crawls; too large overshoots.",
+        Number(1e-9, 1e6, stops=LEARNING_RATES, words=_AUTO),
+        "The size of a step. Too small crawls; too large overshoots. Auto takes a safe rate from the curvature of "
+        "the loss. With a rate of your own, the model is whatever the run reaches.",
     )
     batch_size: int | str = setting(
         "auto",
@@ -98,17 +101,19 @@ class Training:
         choice_of(SCHEDULES),
         "A rate that decays with the step t lets a noisy run settle.",
     )
-    max_steps: int = setting(
-        300,
+    max_steps: int | str = setting(
+        "auto",
         "Step limit",
-        whole(1, MAX_STEPS, (1, 2, 5, 10, 20, 50, 100, 200, 300, 500, 1000, 2000, MAX_STEPS)),
-        "Training stops here if it has not converged.",
+        whole(1, MAX_STEPS, (1, 2, 5, 10, 20, 50, 100, 200, 300, 500, 1000, 2000, MAX_STEPS), **_AUTO),
+        f"Training stops here if it has not converged. Auto draws up to {DESCENT_STEPS} steps, and then goes on to "
+        "the optimum, unless you have set a rate, a tolerance or a batch.",
     )
-    tol: float = setting(
-        1e-4,
+    tol: float | str = setting(
+        "auto",
         "Tolerance",
-        Number(0, 1, stops=log_stops(1e-10, 0.1, (1,))),
-        "Training has converged when no slope of the objective is steeper than this.",
+        Number(0, 1, stops=log_stops(1e-10, 0.1, (1,)), words=_AUTO),
+        "Training stops when no slope of the objective is steeper than this. Auto is small enough to stop only near "
+        "the optimum, however weak the penalty.",
     )
     random_state: int = setting(0, "Batch seed", whole(0, 2**32 - 1), "Decides the order in which rows are drawn.")
     start: tuple[tuple[float, ...], ...] = setting(
@@ -118,12 +123,41 @@ class Training:
         "The intercept and weights that training starts from, one row per score. Missing ones are zero.",
     )
 
-    def batch_rows(self, rows: int) -> int:
-        """How many of `rows` training rows each step uses."""
+    @property
+    def is_newton(self) -> bool:
+        return OPTIMIZERS[self.optimizer].rule is None
+
+    @property
+    def step_limit(self) -> int:
+        if isinstance(self.max_steps, str):
+            return NEWTON_STEPS if self.is_newton else DESCENT_STEPS
+        return self.max_steps
+
+    @property
+    def batch(self) -> int | None:
+        """How many rows a step may use, or None for all."""
         optimizer = OPTIMIZERS[self.optimizer]
         size = optimizer.usual_batch if self.batch_size == "auto" else self.batch_size
-        return min(size, rows) if optimizer.takes_batches and isinstance(size, int) else rows
+        return size if optimizer.takes_batches and isinstance(size, int) else None
+
+    def batch_rows(self, rows: int) -> int:
+        """How many of `rows` training rows each step uses."""
+        return min(self.batch or rows, rows)
+
+    @property
+    def is_automatic(self) -> bool:
+        """Whether the user has left training to the app. The model is then the exact optimum."""
+        return not self.way_to_optimum
+
+    @property
+    def way_to_optimum(self) -> dict[str, str]:
+        """The changes that would leave training to the app."""
+        limits = ("max_steps", "tol") if self.is_newton else ("learning_rate", "max_steps", "tol")
+        changes = {name: "auto" for name in limits if getattr(self, name) != "auto"}
+        if self.batch:
+            changes["batch_size"] = "all" if OPTIMIZERS[self.optimizer].usual_batch else "auto"
+        return changes
 
 
-# The training that "the exact optimum" stands for.
-EXACT = Training(optimizer="newton", max_steps=200, tol=1e-8)
+# The training that finds the exact optimum.
+EXACT = Training(optimizer="newton")

@@ -51,7 +51,7 @@ class Racer(NamedTuple):
     """Its fields are settings of `Training`."""
 
     optimizer: str
-    learning_rate: float
+    learning_rate: float | str
     batch_size: int | str = "all"
     schedule: str = "constant"
 

@@ -10,6 +10,7 @@ from logit_core.objective import Objective, soft_threshold
 from logit_core.optimizers import NO_MEMORY, OPTIMIZERS, SCHEDULES
 from logit_core.progress import report
 from logit_core.settings.model import Training
+from logit_core.solvers.auto import learning_rates, tolerances
 from logit_core.solvers.run import Run, Status
 
 RUNAWAY = 1e7  # a weight this large, in its term's units, is not coming back
@@ -28,8 +29,8 @@ def minibatches(rows: int, size: int, seed: int) -> Iterator[Ints]:
 class Stepper:
     """Applies each run's update rule, learning rate and schedule. It remembers what the rules remember."""
 
-    def __init__(self, trainings: Sequence[Training], l1: Floats | None = None) -> None:
-        self.trainings, self.l1, self.step = trainings, l1, 0
+    def __init__(self, trainings: Sequence[Training], rates: Floats, l1: Floats | None = None) -> None:
+        self.trainings, self.rates, self.l1, self.step = trainings, rates, l1, 0
         self.rules = []
         first = 0
         for rule, same in groupby(OPTIMIZERS[training.optimizer].rule for training in trainings):
@@ -43,7 +44,7 @@ class Stepper:
         """The next `steps` points, after θ itself, and the gradient that each step used."""
         times = np.arange(self.step, self.step + steps, dtype=float)
         factors = {name: SCHEDULES[name].factor(times) for name in {t.schedule for t in self.trainings}}
-        rates = np.array([t.learning_rate * factors[t.schedule] for t in self.trainings]).T[:, :, None, None]
+        rates = (np.array([factors[t.schedule] for t in self.trainings]).T * self.rates)[:, :, None, None]
         points, gradients = np.empty((steps + 1, *theta.shape)), np.empty((steps, *theta.shape))
         direction, gain = np.empty((2, *theta.shape))
         points[0] = theta
@@ -72,8 +73,8 @@ def descend(objective: Objective, trainings: Sequence[Training], start: Floats, 
     batches = minibatches(objective.rows, batch_rows, trainings[0].random_state)
     full_batch = batch_rows == objective.rows
     gradient_at = objective.gradient if full_batch else lambda theta: objective.on_rows(next(batches)).gradient(theta)
-    stepper = Stepper(trainings, objective.l1 if objective.l1.any() else None)
-    limits, tols = np.array([t.max_steps for t in trainings]), np.array([t.tol for t in trainings])
+    stepper = Stepper(trainings, learning_rates(objective, trainings), objective.l1 if objective.l1.any() else None)
+    limits, tols = np.array([training.step_limit for training in trainings]), tolerances(objective, trainings)
     block = int(np.clip(400_000 // (len(start) * objective.targets[0].size), 4, 50))
 
     endings: dict[int, Run] = {}

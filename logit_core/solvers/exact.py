@@ -8,7 +8,8 @@ import numpy as np
 
 from logit_core.arrays import Bools, Floats
 from logit_core.objective import Objective
-from logit_core.settings.model import EXACT
+from logit_core.settings.model import NEWTON_STEPS
+from logit_core.solvers.auto import EXACT_TOL, tightened
 from logit_core.solvers.curvature import rough_terms
 from logit_core.solvers.newton import Recorder, newton
 from logit_core.solvers.wide import is_wide, lbfgs
@@ -20,11 +21,12 @@ DEAR_HESSIAN = 50_000  # terms × rows × scores; from here on, single precision
 def optimum(
     objective: Objective,
     start: Floats | None = None,
-    tol: float = EXACT.tol,
-    max_steps: int = EXACT.max_steps,
+    tol: float | None = None,
+    max_steps: int = NEWTON_STEPS,
     record: Recorder | None = None,
 ) -> tuple[Floats, Bools]:
     """Each run's best θ, shape (runs, scores, terms), and whether it was reached."""
+    tol = float(tightened(EXACT_TOL, objective).min()) if tol is None else tol
     centering = Centering(objective)
     start = np.zeros((objective.runs, *objective.shape)) if start is None else centering.apply(start)
     plain_record: Recorder | None = record and (lambda runs, theta: record(runs, centering.undo(theta, runs)))

@@ -10,7 +10,8 @@ import numpy as np
 from logit_core.arrays import Floats, Ints, chunks
 from logit_core.objective import Objective
 from logit_core.progress import each
-from logit_core.settings.model import EXACT
+from logit_core.settings.model import NEWTON_STEPS
+from logit_core.solvers.auto import EXACT_TOL, tightened
 from logit_core.solvers.curvature import rough_terms
 from logit_core.solvers.exact import Centering
 from logit_core.solvers.forecast import Forecast, knots_among
@@ -23,11 +24,12 @@ LIKELY = 0.9  # a term is chosen if its slope is heading past this share of the 
 FEW_TERMS, MANY_CELLS = 0.8, 200_000  # leaving terms out pays if at most this share remains, of this many numbers
 
 
-def alpha_path(objective: Objective, alphas: Floats, l1_share: float, tol: float = EXACT.tol) -> Floats:
-    """The optimum of every run at every α, shape (alphas, runs, scores, terms)."""
+def alpha_path(objective: Objective, alphas: Floats, l1_share: float, tols: Floats | None = None) -> Floats:
+    """The optimum of every run at every α, shape (alphas, runs, scores, terms). `tols` has one for each α."""
+    tols = tightened(EXACT_TOL, objective, alphas) if tols is None else tols
     centering = Centering(objective)
-    rising, position = np.unique(alphas, return_inverse=True)
-    path = _Path(centering.objective.penalized(1, l1_share), rising[::-1], tol)
+    rising, first, position = np.unique(alphas, return_index=True, return_inverse=True)
+    path = _Path(centering.objective.penalized(1, l1_share), rising[::-1], tols[first[::-1]])
     if l1_share:
         path.follow_corners()
     else:
@@ -36,16 +38,16 @@ def alpha_path(objective: Objective, alphas: Floats, l1_share: float, tol: float
 
 
 class _Path:
-    def __init__(self, unit: Objective, alphas: Floats, tol: float) -> None:
+    def __init__(self, unit: Objective, alphas: Floats, tols: Floats) -> None:
         """`unit` is the objective at α = 1."""
-        self.unit, self.alphas, self.tol = unit, alphas, tol
+        self.unit, self.alphas, self.tols = unit, alphas, tols
         self.logs = -np.log(np.maximum(alphas, 1e-300))
         self.optima = np.zeros((len(alphas), unit.runs, *unit.shape))
         self.rough = None if is_wide(unit) else rough_terms(unit)
 
     def follow_curve(self) -> None:
         # A looser tolerance lets the knots lie farther apart.
-        knots = knots_among(self.logs, gap=min(0.5, 3 * self.tol**0.125))
+        knots = knots_among(self.logs, gap=min(0.5, 3 * self.tols.max() ** 0.125))
         forecast, rest = Forecast.of(self.logs, knots, ahead=7), np.flatnonzero(~knots)
 
         def fill(places: Ints) -> None:
@@ -117,13 +119,13 @@ class _Path:
     def _solved(self, unit: Objective, rough: Floats | None, place: int, start: Floats, polish: bool = True) -> Floats:
         own = unit.stronger(self.alphas[place])
         if is_wide(unit):
-            return lbfgs(own, start, self.tol, EXACT.max_steps)[0]
-        return newton(own, start, self.tol, EXACT.max_steps, rough=rough, polish=polish)[0]
+            return lbfgs(own, start, self.tols[place], NEWTON_STEPS)[0]
+        return newton(own, start, self.tols[place], NEWTON_STEPS, rough=rough, polish=polish)[0]
 
     def _mend(self, places: Ints, z: Floats) -> Floats:
         """Solve again those α that miss the tolerance. Gives the gradients that showed it."""
         own, thetas = self.unit.stronger(self.alphas[places, None, None, None]), self.optima[places]
         gradients = own.gradient_from(own.loss.slope(z, own.targets), thetas)
-        for place in places[~(own.residual(thetas, gradients) <= self.tol).all(axis=1)]:
+        for place in places[~(own.residual(thetas, gradients) <= self.tols[places, None]).all(axis=1)]:
             self._solve_whole(place, self.optima[place], polish=False)
         return gradients

@@ -8,9 +8,9 @@ import numpy as np
 
 from logit_core.arrays import Floats, Ints
 from logit_core.objective import Objective
-from logit_core.optimizers import OPTIMIZERS
 from logit_core.progress import each
 from logit_core.settings.model import Training
+from logit_core.solvers.auto import tolerances
 from logit_core.solvers.descent import descend
 from logit_core.solvers.exact import optimum
 from logit_core.solvers.run import Run, Status
@@ -22,10 +22,10 @@ ENDS_ONLY = np.zeros(0, int)  # marks that record just the first and last step
 def train(objective: Objective, trainings: Sequence[Training], marks: Ints | None = None) -> list[Run]:
     """One run per training, recording the steps in `marks`, or all. The objective has as many runs, or one."""
     groups: dict[Hashable, list[int]] = defaultdict(list)
+    tols = tolerances(objective, trainings).tolist()
     for index, training in enumerate(trainings):
-        exact = OPTIMIZERS[training.optimizer].rule is None
         batches = training.batch_rows(objective.rows), training.random_state
-        groups[exact, (training.tol, training.max_steps) if exact else batches].append(index)
+        groups[training.is_newton, (tols[index], training.step_limit) if training.is_newton else batches].append(index)
 
     def train_group(members: list[int]) -> dict[int, Run]:
         part = objective if len(groups) == 1 else objective.take(np.array(members))
@@ -33,8 +33,8 @@ def train(objective: Objective, trainings: Sequence[Training], marks: Ints | Non
         start = np.array([start_point(training, objective.shape) for training in chosen])
         if start.any():
             start *= np.expand_dims(part.terms.any(axis=2), 1)
-        if OPTIMIZERS[chosen[0].optimizer].rule is None:
-            return dict(zip(members, _newton_runs(part, start, chosen[0]), strict=True))
+        if chosen[0].is_newton:
+            return dict(zip(members, _newton_runs(part, start, tols[members[0]], chosen[0].step_limit), strict=True))
         return dict(zip(members, descend(part, chosen, start, marks), strict=True))
 
     runs = {index: run for group in each(train_group, list(groups.values())) for index, run in group.items()}
@@ -60,14 +60,14 @@ def start_point(training: Training, shape: tuple[int, int]) -> Floats:
     return start
 
 
-def _newton_runs(objective: Objective, start: Floats, training: Training) -> list[Run]:
+def _newton_runs(objective: Objective, start: Floats, tol: float, max_steps: int) -> list[Run]:
     paths = [[theta] for theta in start]
 
     def record(moved: Ints, thetas: Floats) -> None:
         for run, theta in zip(moved.tolist(), thetas, strict=True):
             paths[run].append(theta)
 
-    _, converged = optimum(objective, start, training.tol, training.max_steps, record)
+    _, converged = optimum(objective, start, tol, max_steps, record)
     return [
         Run(np.arange(len(path)), np.array(path), Status.CONVERGED if reached else Status.MAX_STEPS)
         for path, reached in zip(paths, converged, strict=True)

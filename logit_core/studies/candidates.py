@@ -18,6 +18,7 @@ from logit_core.models.monomials import count_terms
 from logit_core.objective import Objective
 from logit_core.progress import each
 from logit_core.settings.model import EXACT, Form, Penalty, Training
+from logit_core.solvers.auto import tightened
 from logit_core.solvers.exact import optimum
 from logit_core.solvers.path import alpha_path
 from logit_core.solvers.run import Run, Status
@@ -41,12 +42,15 @@ class Candidate:
     degree: int
     penalty: Penalty
     training: Training | None = None  # None stands for the exact optimum
+    tol: float | None = None  # for the exact optimum, where a caller insists on one
 
     def but(self, **values: Any) -> Self:
         """With some settings changed, by their names in the table of settings."""
         degree = values.pop("degree", self.degree)
         penalty = replace(self.penalty, **{name: values.pop(name) for name in ("penalty", "alpha") if name in values})
-        return type(self)(degree, penalty, self.training and replace(self.training, **values))
+        return replace(
+            self, degree=degree, penalty=penalty, training=self.training and replace(self.training, **values)
+        )
 
     def over(self, setting: str, values: Sequence[Any]) -> tuple[Self, ...]:
         return tuple(self.but(**{setting: value}) for value in values)
@@ -76,15 +80,16 @@ def solve(
         size, chosen = count_terms(indicators, degree) + 1, [candidates[index] for index in members]
         own, first = objective.on_terms(slice(size)), chosen[0].penalty
         strengths = np.array([candidate.penalty.strength for candidate in chosen])
+        tols = np.full(len(chosen), chosen[0].tol) if chosen[0].tol is not None else tightened(tol, own, strengths)
         if steps:
             thetas[members, ..., :size], diverged = _trained(own, chosen)
             faults[members] = diverged * Fault.DIVERGED
         elif np.ptp(strengths):
-            thetas[members, ..., :size] = alpha_path(own, strengths, l1_share, tol)
+            thetas[members, ..., :size] = alpha_path(own, strengths, l1_share, tols)
         else:
             # The optimum of a lower degree is a good start, unless it lies at infinity.
             start = thetas[solved[-1], ..., :size] if solved and first.strength else None
-            thetas[members, ..., :size] = optimum(own.penalized(first.strength, l1_share), start, tol)[0]
+            thetas[members, ..., :size] = optimum(own.penalized(first.strength, l1_share), start, tols[0])[0]
             solved.extend(members[:1] if first.strength else [])
         if free := [index for index in members if not candidates[index].penalty.strength]:
             near = optimum(own, None if steps else thetas[free[0], ..., :size])[0]

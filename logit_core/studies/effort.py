@@ -50,7 +50,7 @@ def row_work(data: Dataset, form: Form, candidates: Iterable[Candidate]) -> floa
     scores, total = coding_for(data.classes, form.multiclass).scores, 0.0
     for candidate in candidates:
         weights = count_terms(data.indicators, candidate.degree) * scores
-        steps = candidate.training.max_steps if candidate.training else 0
+        steps = candidate.training.step_limit if candidate.training else 0
         total += steps * (weights + 20 * scores) if steps else weights * min(weights, 600) + 500 * scores
     return total
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from logit_core.arrays import Bools, Floats, Ints, chunks, spread
-from logit_core.metrics import accuracy, auc, log_loss, operating_points
+from logit_core.metrics import accuracy, auc, balanced_log_loss, log_loss, operating_points
 from logit_core.models.expansion import scores_of
 from logit_core.progress import each
 from logit_core.studies.problem import Problem
@@ -28,6 +28,7 @@ class Frames:
     wrong: Bools  # (frames, drawn rows)
     training_loss: Floats
     validation_loss: Floats
+    judged_losses: Floats  # (frames, training and validation): the same, but balanced under class weights
     training_accuracy: Floats
     validation_accuracy: Floats
     auc: Floats
@@ -50,6 +51,9 @@ def frames_of(problem: Problem, window: Window, thetas: Floats, thresholds: Floa
         theta, threshold = (values[part] if len(values) > 1 else values for values in (thetas, thresholds))
         training, validation = problem.on_training(theta, threshold), problem.on_validation(theta, threshold)
         roc = np.stack(validation.roc, axis=1)
+        losses = judged = [log_loss(training), log_loss(validation)]
+        if problem.form.class_weight != "none":
+            judged = [balanced_log_loss(training), balanced_log_loss(validation)]
         curves = np.zeros((1, 0, 0))
         if len(window.axes) == 1:
             z = scores_at(window, expansion, theta, grid_places(window.spans, CURVE_POINTS))
@@ -59,8 +63,9 @@ def frames_of(problem: Problem, window: Window, thetas: Floats, thresholds: Floa
             thresholds=threshold,
             curves=curves,
             wrong=coding.predict(scores_of(theta, drawn_terms), threshold) != drawn_y,
-            training_loss=log_loss(training),
-            validation_loss=log_loss(validation),
+            training_loss=losses[0],
+            validation_loss=losses[1],
+            judged_losses=np.column_stack(judged),
             training_accuracy=accuracy(training),
             validation_accuracy=accuracy(validation),
             auc=auc(validation),

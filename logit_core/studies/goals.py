@@ -9,10 +9,11 @@ import numpy as np
 from logit_core.metrics import METRICS, mean_of_defined
 from logit_core.settings.classroom import Condition
 from logit_core.solvers.run import Run, Status
+from logit_core.solvers.train import ENDS_ONLY
 from logit_core.studies.candidates import Candidate
 from logit_core.studies.curves import folded_rows
+from logit_core.studies.fitting import Model, run_training
 from logit_core.studies.problem import Problem
-from logit_core.studies.sweeps import Model
 from logit_core.studies.validation import Judging, fold_scores
 
 
@@ -27,17 +28,27 @@ class Check:
         return self.value >= bound - 1e-12 if side == "min" else self.value <= bound + 1e-12
 
 
-def check_goal(goal: tuple[Condition, ...], problem: Problem, model: Model, run: Run, folds: int) -> list[Check]:
-    step = model.step_of(run)
-    theta = run.at(step)
+def check_goal(goal: tuple[Condition, ...], problem: Problem, model: Model, fit: Run, folds: int) -> list[Check]:
+    """`fit` is the model's. One that is paused or has diverged is no result, and meets nothing."""
+    if fit.status in (Status.PAUSED, Status.DIVERGED):
+        return [Check(condition, math.nan) for condition in goal]
 
     def validation(scoring: str) -> float:
-        return float(METRICS[scoring].measure(problem.on_validation(theta, model.threshold)))
+        return float(METRICS[scoring].measure(problem.on_validation(fit.theta, model.threshold)))
 
     def cross_validated(scoring: str) -> float:
-        candidate, judging = Candidate(problem.form.degree, model.penalty), Judging(folds, scoring, model.threshold)
+        # The folds of an unfinished model are trained as it was, so that they score the same kind of model.
+        training = None if fit.arrived or model.is_optimum else model.training
+        candidate, judging = (
+            Candidate(problem.form.degree, model.penalty, training),
+            Judging(folds, scoring, model.threshold),
+        )
         scores = fold_scores(folded_rows(problem.split, folds)[0], problem.form, [candidate], judging)
         return float(mean_of_defined(scores.held_out[0]))
+
+    def steps_to_converge() -> float:
+        run = run_training(problem, model.penalty, model.training, ENDS_ONLY)
+        return run.last_step if run.arrived and fit.arrived else math.nan
 
     measures: dict[str, Callable[[], float]] = {
         "cv_accuracy": lambda: cross_validated("accuracy"),
@@ -47,9 +58,8 @@ def check_goal(goal: tuple[Condition, ...], problem: Problem, model: Model, run:
         "validation_auc": lambda: validation("roc_auc"),
         "validation_f1": lambda: validation("f1"),
         "validation_log_loss": lambda: validation("neg_log_loss"),
-        # Of the whole run: pausing at step 0 is no way to have few weights.
-        "nonzero_weights": lambda: float(np.count_nonzero(run.theta[:, 1:])),
+        "nonzero_weights": lambda: float(np.count_nonzero(fit.theta[:, 1:])),
         "degree": lambda: problem.form.degree,
-        "steps_to_converge": lambda: run.last_step if run.status == Status.CONVERGED else math.nan,
+        "steps_to_converge": steps_to_converge,
     }
     return [Check(condition, measures[condition.quantity]()) for condition in goal]

@@ -10,16 +10,12 @@ from logit_core.arrays import Floats, Ints
 from logit_core.coding import Coding, coding_for
 from logit_core.data.dataset import Dataset
 from logit_core.data.split import Split
-from logit_core.errors import InputError
-from logit_core.limits import MAX_DEGREE, MAX_PATH_CELLS, check_model_size
-from logit_core.metrics import Scored
+from logit_core.limits import MAX_DEGREE, check_model_size
+from logit_core.metrics import Scored, balanced_log_loss, log_loss
 from logit_core.models.design import Design
 from logit_core.models.expansion import scores_of
-from logit_core.models.fit import fit_design
 from logit_core.models.monomials import count_terms
-from logit_core.settings.model import EXACT, Form, Penalty, Training
-from logit_core.solvers.run import Run
-from logit_core.solvers.train import ENDS_ONLY
+from logit_core.settings.model import Form
 from logit_core.wording import listed
 
 COLLINEARITY_CHECK_INPUTS = 300
@@ -81,6 +77,11 @@ class Problem:
         return float(np.abs(first - second).max())
 
 
+def judged_loss(scored: Scored, form: Form) -> Floats:
+    """The log loss that a model of this form is trained for."""
+    return log_loss(scored) if form.class_weight == "none" else balanced_log_loss(scored)
+
+
 def prepare(split: Split, form: Form) -> Problem:
     data = split.dataset
     check_size(data, form)
@@ -99,21 +100,6 @@ def highest_degree(data: Dataset, most_terms: int, most_cells: int) -> int:
     budget = min(most_terms, most_cells // len(data.y))
     fitting = [degree for degree in range(2, MAX_DEGREE + 1) if count_terms(data.indicators, degree) <= budget]
     return 1 if all(data.indicators) else max(fitting, default=1)
-
-
-def run_training(problem: Problem, penalty: Penalty, training: Training, marks: Ints | None = None) -> Run:
-    scores, terms = problem.design.unpenalized.shape
-    if marks is None and training.max_steps * scores * terms > MAX_PATH_CELLS:
-        raise InputError(
-            f"A path of {training.max_steps:,} steps × {scores * terms:,} weights is over the limit of "
-            f"{MAX_PATH_CELLS:,} numbers. Lower the step limit or the degree."
-        )
-    return fit_design(problem.design, penalty, training, marks).run
-
-
-def exact_optimum(problem: Problem, penalty: Penalty) -> Run:
-    """Newton's run to the optimum. If its status is `separated`, there is none."""
-    return run_training(problem, penalty, EXACT, ENDS_ONLY)
 
 
 def redundant_features(problem: Problem) -> tuple[str, ...]:

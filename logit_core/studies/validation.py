@@ -20,9 +20,9 @@ from logit_core.models.estimator import LogitClassifier, encode_classes, plain_l
 from logit_core.models.expansion import scores_of
 from logit_core.models.monomials import count_terms
 from logit_core.objective import stack
-from logit_core.optimizers import OPTIMIZERS
 from logit_core.progress import each
 from logit_core.settings.model import Form
+from logit_core.solvers.auto import EXACT_TOL
 from logit_core.studies.candidates import BATCH_CELLS, LIVE_TOL, Candidate, form_for, solve
 from logit_core.wording import counted, quoted
 
@@ -142,11 +142,12 @@ def cv_path(
     folds = list(check_cv(cv, codes, classifier=True).split(inputs, codes))
     check_folds(folds, codes, [str(label) for label in classes])
 
-    exact = OPTIMIZERS[training.optimizer].rule is None and training.max_steps >= ENOUGH_NEWTON_STEPS
-    base = Candidate(form.degree, penalty, None if exact else training)
+    exact = training.is_newton and training.step_limit >= ENOUGH_NEWTON_STEPS
+    tol = None if isinstance(training.tol, str) else training.tol
+    base = Candidate(form.degree, penalty, None if exact else training, tol)
     candidates = [base.but(alpha=alpha) for alpha in strengths.tolist()]
     rows = FoldedRows(inputs, codes, len(classes), folds)
-    scores = fold_scores(rows, form, candidates, Judging(len(folds), scoring), tol=training.tol)
+    scores = fold_scores(rows, form, candidates, Judging(len(folds), scoring), tol=EXACT_TOL)
     return METRICS[scoring].sign * scores.held_out
 
 

@@ -13,7 +13,7 @@ from logit_core.studies.window import Grid, Polynomials, Window, grid_places
 from logit_core.wording import counted, percent
 from logit_ui.charts.marks import Field, Line, Mark, Points, Rule, per_frame
 from logit_ui.charts.panel import Axis, Panel, Picker
-from logit_ui.charts.theme import INK, MUTED, class_color, class_shape
+from logit_ui.charts.theme import GREEN, INK, MUTED, class_color, class_shape
 
 MOST_AXIS_OPTIONS = 200
 MOST_PILES = 40  # along an axis of whole numbers; more than these look continuous
@@ -33,6 +33,18 @@ def field_mark(
     # Raw powers cancel each other and need every digit; powers of standardized inputs do not.
     coefficients = scores.coefficients.astype(np.float32) if scores.standardized else scores.coefficients
     return Field(per_frame(coefficients), scores.center.tolist(), scores.gain.tolist(), **style)
+
+
+def optimum_mark(
+    scores: Polynomials | Grid,
+    classes: int,
+    thresholds: Sequence[float] | np.ndarray,
+    hidden: Sequence[bool] = (False,),
+) -> Field:
+    """The optimum's boundary, dashed beside that of a model which has not reached it."""
+    style = {"colors": (), "color": GREEN, "width": 2.4, "dash": (6, 4)}
+    labels = ["" if is_hidden else "optimum" for is_hidden in hidden]
+    return field_mark(scores, classes, thresholds, label=per_frame(labels), hidden=per_frame(hidden), **style)
 
 
 def point_places(data: Dataset, window: Window) -> tuple[np.ndarray, np.ndarray]:

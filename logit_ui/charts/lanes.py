@@ -76,7 +76,7 @@ def lane_names(lanes: Sequence[Lane]) -> list[str]:
 def results_panel(lanes: Sequence[Lane], rows: int, note: str) -> Panel:
     def cells(lane: Lane, name: str) -> list[str]:
         run, training = lane.run, lane.training
-        rate = f"η = {number(training.learning_rate)}" if OPTIMIZERS[training.optimizer].rule else "own steps"
+        rate = f"η = {number(lane.rate)}" if OPTIMIZERS[training.optimizer].rule else "own steps"
         decay = f", {SCHEDULES[training.schedule].label}" * (training.schedule != "constant" and "η" in rate)
         batch = "all rows" if lane.batch_rows == rows else f"batch {lane.batch_rows:,}"
         ending = _ENDINGS[run.status] + ", still bouncing" * (run.bouncing and run.status == Status.MAX_STEPS)

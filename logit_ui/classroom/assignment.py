@@ -12,10 +12,13 @@ from logit_core.studies.goals import Check, check_goal
 from logit_core.wording import number
 from logit_ui import state
 from logit_ui.cache import cached
+from logit_ui.descriptions import model_name
 from logit_ui.lab import Lab
 from logit_ui.messages import aside, notice
 from logit_ui.paths import PAGES
 from logit_ui.sharing.dialog import share_dialog, show_link
+from logit_ui.unfinished import advice_for
+from logit_ui.views.many import stand_in_for
 
 SIDES = {"min": "at least", "max": "at most"}
 ROWS_AND_FOLDS = [name for name, entry in SETTINGS.items() if entry.group in ("data", "columns", "split")] + ["folds"]
@@ -28,13 +31,22 @@ def _wording(check: Check) -> str:
     return f"{'✓' if check.met else '✗'} {QUANTITIES[quantity]} {SIDES[side]} {number(bound, 6)} ({now})"
 
 
+def _subject(lab: Lab) -> str:
+    """Which model is checked. Two pages show other data in place of a shape that does not suit them."""
+    text = f"Checked: {model_name(lab)}."
+    if stand_in := stand_in_for(lab, state.page()):
+        return f"{text} The {stand_in} on this page are not checked."
+    return text
+
+
 def draw_task(lab: Lab) -> None:
     assignment = lab.settings.assignment
     try:
-        checks = cached(check_goal, assignment.goal, lab.problem, lab.model, lab.run, lab.settings.view.folds)
-        lines = [_wording(check) for check in checks]
+        checks = cached(check_goal, assignment.goal, lab.problem, lab.model, lab.fit, lab.settings.view.folds)
+        lines = [*map(_wording, checks), _subject(lab)] if checks else []
+        advice = advice_for(lab.settings, lab.fit) if checks else None
     except InputError as error:
-        checks, lines = [], [f"The goal cannot be checked. {error}"]
+        checks, lines, advice = [], [f"The goal cannot be checked. {error}"], None
     met = bool(checks) and all(check.met for check in checks)
     status = "".join(f"<span>{escape(line)}</span>" for line in ["Goal met."] * met + lines)
     with st.container(key="task-bar", horizontal=True, vertical_alignment="center"):
@@ -42,6 +54,8 @@ def draw_task(lab: Lab) -> None:
             f'<p class="lab-lesson" data-met="{met}"><strong>Task.</strong> {escape(assignment.task)}'
             f'<small role="status">{status}</small></p>'
         )
+        if advice and state.locked().isdisjoint(advice.values):
+            st.button(advice.label, on_click=state.adopt, kwargs=dict(advice.values), key="task:advice")
         if st.button("Hand in", type="primary" if met else "secondary", help="A link that reproduces your result."):
             share_dialog()
         st.button("Leave", type="tertiary", on_click=state.leave_assignment, help="Drop the task and its locks.")

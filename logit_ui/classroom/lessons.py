@@ -12,6 +12,7 @@ from logit_core.data.bundled import DATA_FOLDER
 from logit_core.settings.table import SETTINGS, Settings, parse_settings
 from logit_core.wording import quoted
 from logit_ui.paths import PAGES
+from logit_ui.sharing.versions import check_version, migrated
 from logit_ui.state import changed
 
 FOLDER_VARIABLE = "LOGIT_LAB_LESSONS"
@@ -62,7 +63,8 @@ def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
 @lru_cache(maxsize=256)
 def _read(path: Path, changed_at: int) -> Lesson:
     content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    steps = tuple(_step(step, content.get("settings", {})) for step in content["steps"])
+    version = check_version(content.get("version", 1))  # the first format's files did not state one
+    steps = tuple(_step(step, content.get("settings", {}), version) for step in content["steps"])
     if not steps:
         raise ValueError("it has no steps.")
     # Without the number that orders it, so that links outlast a new order.
@@ -70,13 +72,13 @@ def _read(path: Path, changed_at: int) -> Lesson:
     return Lesson(name, str(content["title"]), str(content["lecture"]), str(content["summary"]), steps)
 
 
-def _step(step: Mapping[str, Any], common: Mapping[str, Any]) -> Step:
+def _step(step: Mapping[str, Any], common: Mapping[str, Any], version: int) -> Step:
     choices = tuple(map(str, step["choices"]))
     if step["page"] not in PAGES:
         raise ValueError(f"page must be one of {', '.join(PAGES)}.")
     if str(step["answer"]) not in choices:
         raise ValueError(f"the answer {quoted(step['answer'])} is not among its choices.")
-    values = settings_from({**common, **step.get("settings", {})})
+    values = migrated(settings_from({**common, **step.get("settings", {})}), version)
     predict, answer, do, explain = (str(step[part]) for part in ("predict", "answer", "do", "explain"))
     checks, charts_only = tuple(step.get("checks", ())), step.get("charts_only", False)
     if not isinstance(charts_only, bool):

@@ -15,8 +15,8 @@ import pandas as pd
 from logit_core.data.source import Encoding, label_codes
 from logit_core.optimizers import OPTIMIZERS
 from logit_core.solvers.run import Run, Status
+from logit_core.studies.fitting import Model
 from logit_core.studies.problem import Problem
-from logit_core.studies.sweeps import Model
 from logit_core.wording import counted
 
 Cell = tuple[str, str]  # a sentence of ours, and code
@@ -41,11 +41,11 @@ class Recipe:
     @property
     def why_not_sklearn(self) -> str:
         """scikit-learn finds the optimum, so it cannot reproduce a model that is somewhere else."""
-        step = self.model.step_of(self.run)
-        if step < self.run.last_step:
-            return f"is paused at step {step:,}"
+        step = self.run.last_step
         return {
             Status.MAX_STEPS: f"had not converged after {counted(step, 'step')}",
+            Status.PAUSED: f"is paused at step {step:,}",
+            Status.STOPPED_SHORT: "was stopped short by its tolerance",
             Status.DIVERGED: "diverged",
             Status.SEPARATED: "has no finite optimum, since the classes separate and there is no penalty",
         }.get(self.run.status, "")
@@ -191,7 +191,7 @@ probabilities /= probabilities.sum(axis=1, keepdims=True)"""
 
 def _our_fit(recipe: Recipe) -> Cell:
     form, penalty, training = recipe.problem.form, recipe.model.penalty, recipe.model.training
-    split, step = recipe.problem.split, recipe.model.step
+    split = recipe.problem.split
     options = {
         "standardize": False,
         "fit_intercept": form.fit_intercept,
@@ -200,7 +200,7 @@ def _our_fit(recipe: Recipe) -> Cell:
         **vars(penalty),
         **vars(training),
         "batch_size": None,
-        "max_steps": min(step, training.max_steps) if isinstance(step, int) else training.max_steps,
+        "max_steps": recipe.model.as_training.step_limit,
         "start": [list(row) for row in training.start] or None,
     }
     texts = {name: repr(value) for name, value in options.items()}

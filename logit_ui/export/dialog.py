@@ -4,6 +4,7 @@ import streamlit as st
 
 from logit_core.errors import InputError
 from logit_ui import state
+from logit_ui.descriptions import model_name
 from logit_ui.export import results
 from logit_ui.export.code import code_archive, script
 from logit_ui.export.report import html_report, report_board
@@ -11,6 +12,7 @@ from logit_ui.lab import Lab
 from logit_ui.messages import aside, notice
 from logit_ui.scrubbing import Scrubbing
 from logit_ui.tables import download, download_csv
+from logit_ui.unfinished import unfinished_notice
 from logit_ui.views.playground import cv_curve
 
 
@@ -23,6 +25,8 @@ def export_dialog() -> None:
     except InputError as error:
         notice(f"There is no model to export. {error}", "bad")
         return
+    aside(f"These files are of one model: {model_name(lab)}.")
+    unfinished_notice(lab, "export")
     with st.container(horizontal=True):
         download("Script, notebook and data", lambda: code_archive(recipe, results.labeled_rows(lab)), "model.zip")
         download("Report", lambda: html_report(lab, board), "report.html")

@@ -7,13 +7,16 @@ from dataclasses import replace
 from html import escape
 from importlib.resources import files
 from string import Template
+from typing import Any
 
 import pandas as pd
 
 from logit_core.settings.table import SETTINGS
 from logit_core.wording import number
+from logit_ui.charts.marks import PerFrame
 from logit_ui.charts.panel import Panel
 from logit_ui.charts.wire import to_json
+from logit_ui.descriptions import model_name
 from logit_ui.export.results import coefficient_table
 from logit_ui.lab import Lab
 from logit_ui.paths import PACKAGE
@@ -41,9 +44,17 @@ def report_board(lab: Lab) -> dict[str, object]:
         "stamp": 1,
         "index": 0,
         **content,
+        "reading": _without_advice(content["reading"]),
         "scrub": replace(scrubbing.scrub, setting="", picker=None),
         "panels": {name: replace(panel, pickers=(), hint="", on_click=None) for name, panel in panels.items()},
     }
+
+
+def _without_advice(reading: Any) -> Any:
+    """A report has no server to follow advice."""
+    if isinstance(reading, PerFrame):
+        return PerFrame(list(map(_without_advice, reading.frames)))
+    return replace(reading, advice=None)
 
 
 def html_report(lab: Lab, board: dict[str, object]) -> bytes:
@@ -57,6 +68,7 @@ def html_report(lab: Lab, board: dict[str, object]) -> bytes:
     page = Template((PACKAGE / "export" / "report.html").read_text(encoding="utf-8")).substitute(
         imports=json.dumps({"imports": _inlined_files()}),
         part=to_json(board).replace("<", "\\u003c"),
+        model=escape(model_name(lab)),
         task=f"<p>Task: {escape(task)}</p>" * bool(task),
         settings=_table(pd.DataFrame({"setting": names, "value": [texts[name] for name in names]})),
         coefficients=_table(weights.head(MOST_COEFFICIENTS)),

@@ -13,7 +13,7 @@ from logit_ui.lab import Lab
 
 
 def recipe_of(lab: Lab) -> Recipe:
-    return Recipe(lab.problem, encoding_of(lab.table, lab.columns), lab.model, lab.run, lab.optimum)
+    return Recipe(lab.problem, encoding_of(lab.table, lab.columns), lab.model, lab.fit, lab.optimum)
 
 
 def labeled_rows(lab: Lab) -> pd.DataFrame:
@@ -22,7 +22,7 @@ def labeled_rows(lab: Lab) -> pd.DataFrame:
 
 
 def coefficient_table(lab: Lab) -> pd.DataFrame:
-    found = coefficients(lab.problem, lab.settings.penalty, lab.run, lab.step)
+    found = coefficients(lab.problem, lab.settings.penalty, lab.fit)
     scores = lab.problem.coding.score_names(lab.dataset.class_names)
     tables = {name: found.table(score) for score, name in enumerate(scores)}
     return pd.concat(tables, names=["score for"]).reset_index(level=0)

@@ -189,7 +189,7 @@ export class Panel {
     setText(this.title, atFrame(spec.title, frame));
     setText(this.note, atFrame(spec.note, frame));
     showTable(this.table, atFrame(spec.marks.find((mark) => mark.kind === "Table"), frame));
-    const entries = spec.marks.filter((mark) => mark.label).map((mark) => sample(atFrame(mark, frame)));
+    const entries = spec.marks.filter((mark) => atFrame(mark.label, frame)).map((mark) => sample(atFrame(mark, frame)));
     const axes = spec.x && spec.y ? `${spec.y.title || "values"} against ${spec.x.title || "position"}` : "a 3D view";
     const described = [`${this.title.textContent}: ${axes}`, entries.map((mark) => mark.label).join(", "), this.note.textContent];
     const summary = spec.message || atFrame(spec.summary, frame) || described.filter(Boolean).join(". ");

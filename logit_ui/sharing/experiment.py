@@ -6,7 +6,8 @@ from logit_core.data.packing import pack_table
 from logit_core.data.source import Source
 from logit_core.errors import InputError
 from logit_core.settings.table import Settings
-from logit_ui.sharing.link import VERSION, Opened, check_version, for_others, open_stored
+from logit_ui.sharing.link import Opened, for_others, open_stored
+from logit_ui.sharing.versions import VERSION, check_version
 
 FORMAT = "logit-lab experiment"
 MOST_BYTES = 80 * 2**20  # room for the largest table that can be uploaded
@@ -29,15 +30,15 @@ def open_experiment(data: bytes) -> tuple[str, Opened]:
         if len(data) > MOST_BYTES:
             raise InputError(f"It is larger than the limit of {MOST_BYTES // 2**20} MB.")
         match _parsed(data):
-            case {"format": str(name), "version": version, **rest} if name == FORMAT:
-                check_version(version)
+            case {"format": str(name), "version": stated, **rest} if name == FORMAT:
+                version = check_version(stated)
             case _:
                 raise InputError("It is not a Logit Lab experiment file. A table belongs on the Data page.")
         match rest:
             case {"page": str(page), "settings": dict(texts), "table": str() | None as table} if all(
                 isinstance(text, str) for text in texts.values()
             ):
-                return page, open_stored(texts, table)
+                return page, open_stored(texts, table, version)
             case _:
                 raise InputError("It is damaged: a part is missing.")
     except InputError as error:

@@ -15,8 +15,8 @@ from logit_core.data.source import Source, uploaded_source
 from logit_core.errors import InputError
 from logit_core.settings.table import SETTINGS, Settings, parse_settings
 from logit_core.wording import quoted
+from logit_ui.sharing.versions import VERSION, check_version, migrated
 
-VERSION = 1
 LONGEST_LINK = 8_000  # proxies often stop there
 MOST_CELLS_TO_TRY = 50_000  # a larger table is not packed just to learn that it does not fit
 
@@ -79,28 +79,20 @@ def open_link(parameters: Mapping[str, str]) -> Opened:
         values, notices = parse_settings(parameters)
         return Opened(values, notices=tuple(notices))
     try:
-        check_version(parameters["v"])
+        version = check_version(parameters["v"])
         if len(_query(parameters)) > LONGEST_LINK:
             raise InputError(f"It is longer than the limit of {LONGEST_LINK:,} characters.")
         if parameters.get("end") != "1":
             raise InputError("It is cut short. Ask for the whole link, which ends in end=1.")
         # Mail and chat programs add parameters of their own.
         return open_stored(
-            {name: text for name, text in parameters.items() if name in SETTINGS}, parameters.get("table")
+            {name: text for name, text in parameters.items() if name in SETTINGS}, parameters.get("table"), version
         )
     except InputError as error:
         raise InputError(f"This link could not be opened, and nothing was taken from it. {error}") from error
 
 
-def check_version(version: object) -> None:
-    if str(version) == str(VERSION):
-        return
-    if str(version).isdecimal() and str(version).strip("0"):
-        raise InputError(f"It was made by a newer Logit Lab (format {str(version)[:9]}). Update the app to open it.")
-    raise InputError("It is damaged: its format version is missing or wrong.")
-
-
-def open_stored(texts: Mapping[str, str], table: str | None) -> Opened:
+def open_stored(texts: Mapping[str, str], table: str | None, version: int) -> Opened:
     """Stored settings and data, whole or not at all."""
     values, _ = parse_settings(texts)
     if bad := [name for name in texts if name not in values]:
@@ -109,4 +101,4 @@ def open_stored(texts: Mapping[str, str], table: str | None) -> Opened:
     source = None if table is None else uploaded_source(unpack_table(table))
     if source and source.key != values.get("table_id"):
         raise InputError("The data in it is not the data that its settings are for.")
-    return Opened(values, source)
+    return Opened(migrated(values, version), source)

@@ -3,13 +3,25 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from logit_core.data.generators import GENERATORS
 from logit_core.solvers.run import Run, Status
-from logit_core.studies.reading import Reading
+from logit_core.studies.reading import Advice, Reading
 from logit_ui.charts.panel import Picker
+from logit_ui.lab import Lab
 from logit_ui.messages import aside
+from logit_ui.unfinished import flagged, to_optimum
 from logit_ui.views.explaining import offer
 
 SHOWN_AT_ONCE = 3
+
+
+def stand_in_for(lab: Lab, page: str) -> str:
+    """The data set that a page shows in place of a simulated shape which does not suit it, if any."""
+    if lab.settings.data.dataset not in GENERATORS:
+        return ""
+    if page == "multiclass" and lab.dataset.classes == 2:
+        return "stripes"
+    return "regions" if page == "multilabel" else ""
 
 
 def offer_data(reason: str, offers: Mapping[str, Mapping[str, Any]]) -> None:
@@ -30,20 +42,11 @@ def group_pickers(setting: str, at: int, values: Sequence[str], names: Sequence[
     return [Picker(setting, values[at], options, "Show")] if len(values) > SHOWN_AT_ONCE else []
 
 
-def divergence(runs: Mapping[str, Sequence[Run]]) -> Reading | None:
-    """What to say in place of any comparison, if one of the named methods has diverged."""
+def about_methods(lab: Lab, runs: Mapping[str, Sequence[Run]], reading: Reading) -> Reading:
+    """A comparison of the named methods, with a word on any whose training did not end at an optimum."""
     failed = [name for name, own in runs.items() if any(run.status == Status.DIVERGED for run in own)]
-    text = f"The steps are too large for {' and '.join(failed).lower()}: lower the learning rate."
-    return Reading("Diverged", text, "bad") if failed else None
-
-
-def training_note(runs: Mapping[str, Sequence[Run]]) -> str:
-    endings = {
-        Status.MAX_STEPS: "Stopped at the step limit before converging",
-        Status.SEPARATED: "No finite optimum without a penalty",
-    }
-    found = {
-        text: [name.lower() for name, own in runs.items() if any(run.status == status for run in own)]
-        for status, text in endings.items()
-    }
-    return " ".join(f"{text}: {', '.join(names)}." for text, names in found.items() if names)
+    if failed:
+        text = f"The steps are too large for {' and '.join(failed).lower()}."
+        return Reading("Diverged", text, "bad", Advice("Train to the optimum", to_optimum(lab.settings)))
+    unfinished = [run for own in runs.values() for run in own if not run.arrived]
+    return flagged(lab, reading, unfinished[0]) if unfinished else reading

@@ -13,21 +13,23 @@ from logit_core.optimizers import OPTIMIZERS
 from logit_core.settings.table import SETTINGS
 from logit_core.studies.curves import Curve, alpha_curve, degree_curve, live_degrees
 from logit_core.studies.problem import redundant_features
+from logit_core.studies.reading import PENDING
 from logit_core.studies.surface import Surface, loss_surface, parameter_names, start_at
 from logit_core.studies.sweeps import sweep_obstacle
 from logit_core.studies.validation import Judging
 from logit_core.wording import decimals, number
 from logit_ui.cache import cached
-from logit_ui.charts.boundary import boundary_panel
-from logit_ui.charts.descent import loss_panel, path_marks, surface_panel
+from logit_ui.charts.descent import loss_panel, path_marks, rest_of_path, surface_panel
 from logit_ui.charts.headline import headline
 from logit_ui.charts.panel import Panel, Picker, picker
 from logit_ui.charts.roc import roc_panel
-from logit_ui.charts.validation import curve_panel
+from logit_ui.charts.validation import curve_panel, nearest
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.messages import aside
-from logit_ui.scrubbing import Scrubbing, reading_of
+from logit_ui.scrubbing import Scrubbing
+from logit_ui.unfinished import adoption, model_boundary
+from logit_ui.verdicts import candidate_in
 
 ROWS, COLUMNS = ["boundary surface loss", "boundary roc cv"], "1.75fr 1fr 1fr"
 MOST_START_NUMBERS = 700  # more would make the address too long for proxies
@@ -37,12 +39,12 @@ EXPERIMENTS = (
     Experiment(
         "Overfit, then cure it",
         "Degree 9 with almost no penalty memorizes 45 noisy rows. Drag α up and watch the boundary relax.",
-        {"rows": 75, "noise": 0.35, "degree": 9, "alpha": 1e-6, "optimizer": "newton", "sweep": "alpha"},
+        {"rows": 75, "noise": 0.35, "degree": 9, "alpha": 1e-6, "sweep": "alpha"},
     ),
     Experiment(
         "Find the degree for a spiral",
         "A straight line underfits two spirals. Drag the degree up until the boundary follows the arms.",
-        {"dataset": "spirals", "rows": 500, "degree": 1, "alpha": 1e-5, "optimizer": "newton", "sweep": "degree"},
+        {"dataset": "spirals", "rows": 500, "degree": 1, "alpha": 1e-5, "sweep": "degree"},
     ),
     Experiment(
         "Break the learning rate",
@@ -79,10 +81,15 @@ def surface_pickers(lab: Lab, surface: Surface) -> list[Picker]:
 def descent_panel(lab: Lab, scrubbing: Scrubbing) -> Panel:
     """The loss surface. It changes with α and the degree, so under those it waits for the release."""
     surface, lags = surface_of(lab), scrubbing.setting in ("alpha", "degree")
-    runs, steps = ([lab.run], np.array([lab.step])) if lags else (scrubbing.sweep.runs, scrubbing.sweep.steps)
+    if lags:
+        step = lab.model.frame_in(lab.run)
+        runs, steps, goes_on = [lab.run], np.array([step]), [lab.model.last_frame(lab.run) > lab.run.last_step]
+    else:
+        runs, steps, goes_on = list(scrubbing.sweep.runs), scrubbing.sweep.steps, list(scrubbing.sweep.goes_on)
     objective = lab.problem.design.objective(lab.settings.penalty)
     runs = [replace(run, path=lab.problem.design.reported(run.path, lab.settings.penalty)) for run in runs]
     paths = path_marks(surface, runs, steps, [objective.values_at(run.path) for run in runs])
+    paths += rest_of_path(surface, runs, steps, goes_on)
     shares = [surface.plane.share_of_movement(run.path) for run in runs]
     panel = surface_panel(surface, paths, shares, lags=lags, pickers=surface_pickers(lab, surface))
     if lab.theta.size > MOST_START_NUMBERS:
@@ -111,25 +118,31 @@ def cv_panel(lab: Lab, scrubbing: Scrubbing) -> Panel:
     menu = picker("cv_over", over, {"alpha": no_alpha} if no_alpha else {})
     depends_on = {"alpha", "degree", *["threshold"] * METRICS[curve.scoring].uses_threshold} - {over}
     current = scrubbing.values if scrubbing.setting == over else [lab.settings[over]]
-    return curve_panel(
+    panel = curve_panel(
         curve, current, pickers=[replace(menu, options=menu.options[1:])], lags=scrubbing.setting in depends_on
+    )
+    settings, base = lab.settings, candidate_in(lab)
+    return replace(
+        panel, on_click=lambda at, _: adoption(settings, base.but(**{over: nearest(curve.values, at, over == "alpha")}))
     )
 
 
 def parts(lab: Lab, scrubbing: Scrubbing) -> Iterator[tuple[dict[str, Panel], dict[str, Any]]]:
     """The board's panels with what goes above and below them, quickest first."""
-    data, window = lab.dataset, lab.window
-    still = {"scrub": scrubbing.promise, "stats": headline(lab.frames), "reading": reading_of(lab)}
-    yield {"boundary": boundary_panel(data, window, lab.frames)}, still
+    data = lab.dataset
+    still = {"scrub": scrubbing.promise, "stats": headline(lab.frames), "reading": PENDING}
+    yield {"boundary": model_boundary(lab)}, still
+
     sweep = scrubbing.sweep
     moving = {
-        "boundary": boundary_panel(data, window, sweep.frames),
+        "boundary": scrubbing.boundary(),
         "loss": loss_panel(sweep, data.classes),
         "roc": roc_panel(sweep.frames, data.class_names),
         "surface": descent_panel(lab, scrubbing),
     }
-    yield moving, {"scrub": scrubbing.scrub, "stats": headline(sweep.frames), "reading": scrubbing.readings}
-    yield {"cv": cv_panel(lab, scrubbing)}, {}
+    stats = headline(sweep.frames)
+    yield moving, {"scrub": scrubbing.scrub, "stats": stats, "reading": PENDING}
+    yield {"cv": cv_panel(lab, scrubbing)}, {"stats": stats, "reading": scrubbing.readings}
 
 
 def data_notes(lab: Lab) -> None:
@@ -160,6 +173,6 @@ def maths(lab: Lab) -> None:
         rf" = \text{{{decimals(loss, 4)}}} + \text{{{decimals(price, 4)}}} = \text{{{decimals(loss + price, 4)}}}"
     )
     optimizer = OPTIMIZERS[training.optimizer]
-    uses = f"η = {number(training.learning_rate)}" if optimizer.rule else "the Hessian H"
+    uses = f"η = {number(lab.rate)}" if optimizer.rule else "the Hessian H"
     st.markdown(f"**{optimizer.label}** moves θ = (b, w) against the gradient g = ∇J, with {uses}.")
     st.latex(optimizer.formula)

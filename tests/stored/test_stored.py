@@ -20,15 +20,19 @@ STORED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
 
 def assert_whole(opened, stored_texts, expected, monkeypatch):
     settings = state.changed(Settings(), opened.values)
-    assert stored_texts.items() <= settings.as_text().items()
+    texts = settings.as_text()
+    # A migration may spell out a pinned model's settings that were left to their defaults.
+    assert set(stored_texts.get("pinned", "").split(";")) - {""} <= set(texts["pinned"].split(";"))
+    assert {**stored_texts, "pinned": ""}.items() <= {**texts, "pinned": ""}.items()
     monkeypatch.setattr(lab_module, "uploaded", lambda table_id: Upload("stored", opened.source))
     frames = lab_module.Lab(settings).frames
     for name in ("validation_loss", "validation_accuracy"):
         assert getattr(frames, name)[0] == pytest.approx(expected[name], abs=1e-5)
 
 
-def test_an_address_that_leaves_a_setting_out_still_gets_version_ones_default():
-    assert STORED["defaults"].items() <= state.changed(Settings(), open_link({}).values).as_text().items()
+def test_a_link_that_leaves_a_setting_out_gets_its_own_versions_default():
+    opened = open_link({"v": "1", "end": "1"})
+    assert STORED["defaults"].items() <= state.changed(Settings(), opened.values).as_text().items()
 
 
 @pytest.mark.parametrize("stored", STORED["links"], ids=range(len(STORED["links"])))

@@ -1,21 +1,18 @@
 """Sentences that read the studies of penalties, settings and resamples aloud."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from logit_core.metrics import METRICS, mean_of_defined
-from logit_core.settings.model import EXACT
-from logit_core.solvers.run import Run, Status
 from logit_core.studies.candidates import Fault
 from logit_core.studies.choosing.learning import Learning
 from logit_core.studies.choosing.penalties import Fits
 from logit_core.studies.choosing.refits import Refits
 from logit_core.studies.choosing.schemes import Choices
 from logit_core.studies.curves import Curve
-from logit_core.studies.reading import Reading, Yardsticks, read
-from logit_core.wording import counted, decimals, number, percent
+from logit_core.studies.reading import Reading
+from logit_core.wording import decimals, number, percent
 
 SMALL_GAP = {-1: 0.05, 1: 0.03}  # between training and held-out scores: of a loss, and of a share
 _NAMES = {"degree": "degree ", "alpha": "α = ", "learning_rate": "η = ", "batch_size": "batch ", "max_steps": "steps "}
@@ -29,20 +26,6 @@ def metric_name(scoring: str) -> str:
     """As it reads inside a sentence."""
     label = METRICS[scoring].label
     return label if label.isupper() else label.lower()
-
-
-def read_fit(fits: Fits, frame: int, yardsticks: Yardsticks) -> Reading:
-    """As the Playground reads a model, for an exact optimum, which has no steps to speak of."""
-    frames = fits.frames
-    status = Status.SEPARATED if fits.faults[frame] else Status.CONVERGED
-    if not frames.nonzero[frame]:
-        return Reading("Underfitting", "The penalty has set every weight to zero: weaken it.", "warning")
-    reading = read(frames, frame, 0, Run(np.zeros(1, int), fits.weights[:1], status), EXACT, yardsticks)
-    text = (
-        f"With {counted(frames.nonzero[frame], 'weight')} in use, loss is {decimals(frames.training_loss[frame])} on "
-        f"training rows and {decimals(frames.validation_loss[frame])} on validation rows."
-    )
-    return replace(reading, text=text) if reading.tone == "good" else reading
 
 
 def read_degrees(fits: Mapping[int, Fits], readings: Mapping[int, Sequence[Reading]], frame: int) -> Reading:

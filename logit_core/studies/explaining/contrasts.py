@@ -15,7 +15,8 @@ from logit_core.settings.model import Penalty, Training
 from logit_core.solvers.descent import descend
 from logit_core.solvers.run import Status
 from logit_core.studies.explaining.race import Lane, hessian_at, lane_of, smoothness_of
-from logit_core.studies.problem import Problem, exact_optimum
+from logit_core.studies.fitting import exact_optimum
+from logit_core.studies.problem import Problem
 from logit_core.studies.surface import Plane, Surface, values_over
 from logit_core.studies.sweeps import step_marks
 
@@ -23,7 +24,7 @@ STEPS = step_marks(500, 100)
 LONG_STEPS = np.unique(np.geomspace(1, 3000, 110).round().astype(int))
 
 
-def _descent(objective: Objective, steps: Ints, start: Floats, tol: float = 0.0, lowest: float = 0.0) -> Lane:
+def _descent(objective: Objective, steps: Ints, start: Floats, tol: float | str = 0.0, lowest: float = 0.0) -> Lane:
     training = Training("gd", 1 / smoothness_of(objective), max_steps=int(steps[-1]), tol=tol)
     (run,) = descend(objective, [training], start[None], steps)
     return lane_of(objective, training, run, lowest)
@@ -38,7 +39,7 @@ class Valley:
     penalty_added: bool  # since there was no optimum without one
 
 
-def valley(problem: Problem, penalty: Penalty, tol: float) -> Valley:
+def valley(problem: Problem, penalty: Penalty, tol: float | str) -> Valley:
     optimum = exact_optimum(problem, penalty)
     if separated := optimum.status == Status.SEPARATED:
         penalty = Penalty()

@@ -15,7 +15,8 @@ from logit_core.metrics import log_loss
 from logit_core.settings.model import Form, Penalty
 from logit_core.solvers.run import Status
 from logit_core.studies.explaining.focus import against_rest
-from logit_core.studies.problem import Problem, exact_optimum, prepare
+from logit_core.studies.fitting import exact_optimum
+from logit_core.studies.problem import Problem, prepare
 from logit_core.studies.window import Window, window_on
 
 STEEPNESS = np.geomspace(0.2, 200, 61)

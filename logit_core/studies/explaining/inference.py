@@ -49,16 +49,16 @@ class Coefficients:
         return pd.DataFrame(columns)
 
 
-def coefficients(problem: Problem, penalty: Penalty, run: Run, step: int) -> Coefficients:
+def coefficients(problem: Problem, penalty: Penalty, fit: Run) -> Coefficients:
     design = problem.design
-    theta, terms = design.reported(run.at(step), penalty), design.unpenalized.terms[0]
+    theta, terms = design.reported(fit.theta, penalty), design.unpenalized.terms[0]
     center, spread = terms.mean(axis=1), terms.std(axis=1)
 
     def standardized(weights: Floats) -> Floats:
         return np.concatenate([(weights @ center)[..., None], (weights * spread)[..., 1:]], axis=-1)
 
     units = standardized, design.expansion.in_user_units
-    obstacle = _obstacle(problem, penalty, run, step)
+    obstacle = _obstacle(problem, penalty, fit)
     roots = obstacle or _covariance_roots(design.unpenalized, theta)
     if isinstance(roots, str):
         return Coefficients(problem.term_names, units[0](theta), units[1](theta), None, None, roots)
@@ -76,16 +76,16 @@ def first_rows(problem: Problem, count: int = 5, most_terms: int = 100) -> pd.Da
     return pd.DataFrame(columns, index=pd.Index(problem.dataset.row_numbers(rows), name="row"))
 
 
-def _obstacle(problem: Problem, penalty: Penalty, run: Run, step: int) -> str:
+def _obstacle(problem: Problem, penalty: Penalty, fit: Run) -> str:
     if penalty.strength:
         return "a penalty pulls the weights toward zero"
-    if run.status == Status.SEPARATED:
+    if fit.status == Status.SEPARATED:
         return "the classes are separable, so there is no finite optimum"
-    if run.status != Status.CONVERGED or step < run.last_step:
+    if not fit.arrived:
         return "training has not converged"
     if problem.form.class_weight != "none":
         return "with class weights, the loss is not a likelihood"
-    if run.theta.size > MOST_WEIGHTS:
+    if fit.theta.size > MOST_WEIGHTS:
         return f"the model has more than {MOST_WEIGHTS} weights"
     return ""
 

@@ -40,9 +40,9 @@ class RowLosses:
         return np.exp(-self.means["log loss"])
 
 
-def row_losses(problem: Problem, run: Run, steps: tuple[float, ...], threshold: float) -> RowLosses:
+def row_losses(problem: Problem, fits: tuple[Run, ...], threshold: float) -> RowLosses:
     """The 0–1 loss counts the model's real mistakes, which a threshold or a third class can move from margin 0."""
-    thetas, rows = run.at(np.array(steps, int)), len(problem.split.train)
+    thetas, rows = np.array([fit.theta for fit in fits]), len(problem.split.train)
     y = problem.dataset.y[problem.split.train]
     sample = sample_rows(y, MOST_ROWS, problem.split.seed)
     margins, drawn, means = [], [], []

@@ -11,6 +11,7 @@ from logit_core.models.fit import gradient_norms
 from logit_core.objective import Objective
 from logit_core.settings.model import Penalty, Training
 from logit_core.settings.structured import Racer
+from logit_core.solvers.auto import learning_rates
 from logit_core.solvers.run import Run, Status
 from logit_core.solvers.train import train, with_separation
 from logit_core.studies.problem import Problem
@@ -34,6 +35,10 @@ class Lane:
     gaps: Floats  # J less the lowest J there is
     gradient_norms: Floats
 
+    @property
+    def rate(self) -> float:
+        return float(self.training.learning_rate)
+
     def times(self, clock: str) -> Floats:
         return self.run.steps / (self.steps_per_pass if clock == "passes" else 1)
 
@@ -44,13 +49,15 @@ class Lane:
 
 def race_runs(objective: Objective, trainings: Sequence[Training]) -> list[Run]:
     most = min(MOST_RECORDED, MAX_PATH_CELLS // (len(trainings) * int(np.prod(objective.shape))))
-    return train(objective, trainings, step_marks(trainings[0].max_steps, max(most, 10)))
+    return train(objective, trainings, step_marks(trainings[0].step_limit, max(most, 10)))
 
 
 def race(problem: Problem, penalty: Penalty, shared: Training, racers: tuple[Racer, ...], optimum: Run) -> list[Lane]:
     """`shared` gives the start, the step limit, the tolerance and the order of the rows."""
     objective = problem.design.objective(penalty)
     trainings = [replace(shared, **racer._asdict()) for racer in racers]
+    rates = learning_rates(objective, trainings).tolist()
+    trainings = [replace(training, learning_rate=rate) for training, rate in zip(trainings, rates, strict=True)]
     runs = with_separation(objective, race_runs(objective, trainings), optimum.theta)
     runs = [replace(run, path=problem.design.reported(run.path, penalty)) for run in runs]
     lowest = float(objective.value(optimum.theta[None])[0])

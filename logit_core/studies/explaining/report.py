@@ -11,9 +11,9 @@ from logit_core import metrics
 from logit_core.arrays import Floats, Ints, spread
 from logit_core.metrics import Scored, ratio
 from logit_core.solvers.run import Run
+from logit_core.studies.baseline import majority_baseline
 from logit_core.studies.explaining.inference import Z_95
 from logit_core.studies.problem import Problem
-from logit_core.studies.reading import majority_baseline
 
 HISTOGRAM_BINS = 25
 CALIBRATION_BINS = 10
@@ -62,8 +62,8 @@ class Report:
         return self.confusion[0].sum(axis=1)[self.judged] / self.rows
 
 
-def report_on(problem: Problem, run: Run, step: int, thresholds: tuple[float, ...]) -> Report:
-    scored, baseline = problem.on_validation(run.at(step)[None], np.array(thresholds)), majority_baseline(problem.split)
+def report_on(problem: Problem, fit: Run, thresholds: tuple[float, ...]) -> Report:
+    scored, baseline = problem.on_validation(fit.theta[None], np.array(thresholds)), majority_baseline(problem.split)
     measures, judged = OF_PREDICTIONS | OF_PROBABILITIES, scored.judged_classes
     false_rates, recalls = metrics.operating_points(scored)
     by_class = {
@@ -138,8 +138,8 @@ class Calibration:
         return float(np.nansum(self.rows * np.abs(self.predicted - self.observed)) / self.rows.sum())
 
 
-def calibration(problem: Problem, run: Run, step: int) -> Calibration:
-    scored = problem.on_validation(run.at(step))
+def calibration(problem: Problem, fit: Run) -> Calibration:
+    scored = problem.on_validation(fit.theta)
     bins = np.linspace(0, 1, CALIBRATION_BINS + 1)[1:-1].searchsorted(scored.probabilities)
 
     def totals(values: np.ndarray) -> np.ndarray:
@@ -183,8 +183,8 @@ class Mistakes:
         return pd.concat([pd.DataFrame(facts), pd.DataFrame(data.X[self.rows], columns=data.feature_names)], axis=1)
 
 
-def mistakes(problem: Problem, run: Run, step: int, threshold: float) -> Mistakes:
-    scored = problem.on_validation(run.at(step), threshold)
+def mistakes(problem: Problem, fit: Run, threshold: float) -> Mistakes:
+    scored = problem.on_validation(fit.theta, threshold)
     losses, wrong = scored.row_losses, np.flatnonzero(scored.predicted != scored.y)
     wrong = wrong[np.argsort(-losses[wrong], kind="stable")]
     return Mistakes(problem.split.validation[wrong], scored.predicted[wrong], losses[wrong], float(losses.sum()))

@@ -38,7 +38,7 @@ class Walk:
 
 @np.errstate(over="ignore", invalid="ignore")  # a runaway is cut off afterward
 def walk(start: tuple[float, ...], optimizer: str, learning_rate: float) -> Walk:
-    stepper = Stepper([Training(optimizer, learning_rate)])
+    stepper = Stepper([Training(optimizer)], np.array([learning_rate]))
     places = stepper.walk(np.array(start or START, float).reshape(1, 1, 2), gradient, STEPS)[0].reshape(-1, 2)
     lost = np.abs(places).max(axis=1) > RUNAWAY
     return Walk(places[: lost.argmax() + 1] if lost.any() else places, bool(lost.any()))

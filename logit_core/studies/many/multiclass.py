@@ -36,8 +36,8 @@ class Outcome:
     loss: float
 
 
-def outcome_of(problem: Problem, run: Run, step: int) -> Outcome:
-    scored = problem.on_validation(run.at(step))
+def outcome_of(problem: Problem, fit: Run) -> Outcome:
+    scored = problem.on_validation(fit.theta)
     return Outcome(scored.predicted, scored.confusion, *(float(score(scored)) for score in (accuracy, f1, log_loss)))
 
 
@@ -47,9 +47,9 @@ def closest_duels(coding: OneVsOne, z: Floats) -> Floats:
     return np.array([np.concatenate([-z[first == k], z[second == k]]).min(axis=0) for k in range(coding.classes)])
 
 
-def confidence_field(problem: Problem, window: Window, run: Run, step: int) -> Polynomials | Grid:
+def confidence_field(problem: Problem, window: Window, fit: Run) -> Polynomials | Grid:
     """The predicted class leads at each place, by about its log odds over the runner-up."""
-    coding, expansion, theta = problem.coding, problem.design.expansion, run.at(step)
+    coding, expansion, theta = problem.coding, problem.design.expansion, fit.theta
     if not isinstance(coding, OneVsOne):
         return polynomials(window, expansion, theta[None])
     size = grid_size(coding.classes)
@@ -90,8 +90,8 @@ class Inside:
     model_accuracies: Floats  # at its own question, on validation rows
 
 
-def inside(problem: Problem, window: Window, run: Run, step: int) -> Inside:
-    coding, theta = problem.coding, run.at(step)
+def inside(problem: Problem, window: Window, fit: Run) -> Inside:
+    coding, theta = problem.coding, fit.theta
     size = grid_size(coding.classes)
     z = scores_at(window, problem.design.expansion, theta, grid_places(window.spans, size))
     scored, margins = problem.on_validation(theta), disputes(coding, z)
@@ -127,9 +127,9 @@ def rows_of_models(coding: Coding, y: Ints) -> Bools:
     return np.broadcast_to(coding.shares(y) > 0, (coding.scores, len(y)))
 
 
-def model_field(problem: Problem, window: Window, run: Run, step: int, model: int) -> Polynomials | Grid:
+def model_field(problem: Problem, window: Window, fit: Run, model: int) -> Polynomials | Grid:
     """One model's log odds over the window."""
-    coding, expansion, theta = problem.coding, problem.design.expansion, run.at(step)
+    coding, expansion, theta = problem.coding, problem.design.expansion, fit.theta
     if not coding.loss.coupled:
         return polynomials(window, expansion, theta[None, model, None])
     size = grid_size(2 * coding.classes) // 2

@@ -1,26 +1,25 @@
 """The current data at a glance, beside the choices that turn a table into a model."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from logit_core.data.bundled import BUNDLED
 from logit_core.data.source import Source, resolve
 from logit_core.errors import InputError
 from logit_core.limits import MAX_CLASSES
+from logit_core.metrics import accuracy
 from logit_core.settings.data import EXAMPLES
-from logit_core.studies.reading import Reading, yardsticks_for
+from logit_core.studies.baseline import majority_baseline
+from logit_core.studies.reading import Reading
 from logit_core.wording import counted, percent, quoted
 from logit_ui import own_data, state
 from logit_ui.board import Board
-from logit_ui.cache import cached
-from logit_ui.charts.boundary import boundary_panel
 from logit_ui.charts.data import balance_panel, split_panel
 from logit_ui.controls import control
 from logit_ui.lab import Lab, MissingData
 from logit_ui.messages import aside, notice
 from logit_ui.sidebar import split_obstacle
 from logit_ui.tables import download_csv
+from logit_ui.unfinished import flagged, model_boundary
 from logit_ui.views.data import bringing
 from logit_ui.views.playground import data_notes
 
@@ -44,11 +43,11 @@ def draw(lab: Lab) -> None:
 
 def _charts(lab: Lab) -> None:
     data = lab.dataset
-    scatter = replace(boundary_panel(data, lab.window, lab.frames), title="The rows")
+    scatter = model_boundary(lab, "The rows")
     rows = ["boundary balance"] * (3 if data.classes > 4 else 1) + ["boundary split"]
     Board("data", rows, "1.5fr 1fr").send(
         {"boundary": scatter, "balance": balance_panel(lab.split), "split": split_panel(lab.split)},
-        reading=_reading(lab),
+        reading=flagged(lab, _reading(lab)),
     )
     data_notes(lab)
     if entry := BUNDLED.get(lab.settings.data.dataset):
@@ -64,7 +63,7 @@ def _reading(lab: Lab) -> Reading:
         if data.classes == 2
         else f"{data.classes} classes"
     )
-    baseline = cached(yardsticks_for, lab.split).majority_accuracy
+    baseline = float(accuracy(majority_baseline(lab.split)))
     text = (
         f"{counted(len(data.y), 'row')} and {counted(len(data.feature_names), 'feature')} to predict "
         f"{quoted(data.target_name)}: {classes}. The model gets {percent(float(lab.frames.validation_accuracy[0]))} "

@@ -9,7 +9,7 @@ from logit_core.arrays import Ints
 from logit_core.data.painting import MOST_CLASSES, MOST_POINTS, Painting
 from logit_core.data.sampling import stratified_order
 from logit_core.errors import InputError
-from logit_core.studies.reading import Reading
+from logit_core.studies.reading import PENDING, Reading
 from logit_ui import state
 from logit_ui.board import Board
 from logit_ui.charts.boundary import field_mark
@@ -20,7 +20,8 @@ from logit_ui.charts.panel import Axis, Panel, Stat
 from logit_ui.charts.theme import MUTED, class_color
 from logit_ui.controls import control
 from logit_ui.lab import Lab
-from logit_ui.scrubbing import reading_of
+from logit_ui.unfinished import optimum_marks
+from logit_ui.verdicts import reading_of
 
 MOST_UNDOS = 100
 _UNDONE = (
@@ -100,7 +101,8 @@ def draw(lab: Lab) -> None:
         st.button("Undo", icon=":material/undo:", on_click=_undo, disabled=not st.session_state.get("paint:history"))
         st.button("Clear", icon=":material/delete:", on_click=_change_to, args=(Painting.blank(), False))
 
-    marks, stats, reading = _fitted(lab.but(**_as_painted(lab, painting, private)), painting)
+    painted = lab.but(**_as_painted(lab, painting, private), x_axis="", y_axis="")
+    marks, stats, reading = _fitted(painted, painting)
     if refusal := st.session_state.pop("paint:refusal", ""):
         reading = Reading("Full", refusal, "warning")
     left, right, bottom, top = painting.frame
@@ -116,7 +118,10 @@ def draw(lab: Lab) -> None:
         brush=MUTED if brush == "erase" else class_color(int(brush)),
         on_stroke=_on_stroke,
     )
-    Board("paint", ["boundary"]).send({"boundary": panel}, stats=stats, reading=reading)
+    board = Board("paint", ["boundary"])
+    board.send({"boundary": panel}, stats=stats, reading=reading)
+    if reading is PENDING:
+        board.send({}, stats=stats, reading=reading_of(painted))
 
 
 def _as_painted(lab: Lab, painting: Painting, private: bool) -> dict[str, Any]:
@@ -127,7 +132,6 @@ def _as_painted(lab: Lab, painting: Painting, private: bool) -> dict[str, Any]:
 
 def _fitted(lab: Lab, painting: Painting) -> tuple[list[Mark], list[Stat], Reading]:
     points = [Stat("Points", f"{len(painting.points):,}", f"A painting holds up to {MOST_POINTS:,}.")]
-    lab = lab.but(x_axis="", y_axis="")
     try:
         frames = lab.frames
     except InputError:
@@ -136,4 +140,4 @@ def _fitted(lab: Lab, painting: Painting) -> tuple[list[Mark], list[Stat], Readi
         )
         return painting_marks(painting), points, waiting
     field = field_mark(frames.field, lab.dataset.classes, frames.thresholds)
-    return [field, *painting_marks(painting)], [*points, *headline(frames)[:2]], reading_of(lab)
+    return [field, *optimum_marks(lab), *painting_marks(painting)], [*points, *headline(frames)[:2]], PENDING

@@ -10,9 +10,11 @@ from logit_core.limits import MAX_FILE_BYTES
 from logit_core.studies.prediction import predict_table
 from logit_core.wording import counted, listed
 from logit_ui.cache import cached
+from logit_ui.descriptions import model_name
 from logit_ui.lab import Lab
 from logit_ui.messages import aside, notice
 from logit_ui.tables import download_csv
+from logit_ui.unfinished import unfinished_notice
 from logit_ui.views.data.bringing import PREVIEW_COLUMNS, PREVIEW_ROWS, offered
 
 
@@ -32,9 +34,10 @@ def _read(file: _File, options: ReadOptions) -> Table:
 def draw(lab: Lab) -> None:
     encoding = cached(encoding_of, lab.table, lab.columns)
     aside(
-        f"The model was trained on {counted(len(lab.split.train), 'row')}. It needs the columns "
+        f"{model_name(lab)}. It was trained on {counted(len(lab.split.train), 'row')}, and needs the columns "
         f"{listed(list(encoding.levels), most=12)}, in any order; other columns are kept as they are."
     )
+    unfinished_notice(lab)
     with st.container(horizontal=True, vertical_alignment="center", key="file-inputs"):
         file = st.file_uploader(
             "Upload rows to predict", max_upload_size=MAX_FILE_BYTES // 2**20, help="It is read like the first file."
@@ -57,7 +60,10 @@ def draw(lab: Lab) -> None:
     )
     table = cached(_read, _File(file.file_id, file.name, file.getvalue()), options)
     answers, notes = predict_table(lab.problem, lab.theta, lab.settings.view.threshold, encoding, table)
-    notice(" ".join([f"Predicted {counted(len(answers), 'row')}.", *notes]), "warning" if notes else "good")
+    notice(
+        " ".join([f"Predicted {counted(len(answers), 'row')}.", *notes]),
+        "good" if lab.fit.arrived and not notes else "warning",
+    )
     download_csv("Download with predictions", lambda: answers, "predictions.csv")
     added = answers.shape[1] - table.frame.shape[1]
     shown = [*answers.columns[-added:], *answers.columns[:-added][:PREVIEW_COLUMNS]]

@@ -12,6 +12,7 @@ from logit_ui.charts.marks import Table
 from logit_ui.charts.panel import Panel
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
+from logit_ui.unfinished import flagged
 from logit_ui.views.evaluation.common import beside_baseline, report_of
 from logit_ui.views.explaining import Maths, focus, focus_pickers, formulas, tex
 
@@ -37,7 +38,7 @@ EXPERIMENTS = (
 
 def draw(lab: Lab) -> Maths:
     data, report, k = lab.dataset, report_of(lab), focus(lab)
-    curve = cached(calibration, lab.problem, lab.run, lab.step)
+    curve = cached(calibration, lab.problem, lab.fit)
     rows = [[name, moving(report.scores[name]), decimals(report.baseline[name])] for name in OF_PROBABILITIES]
     rows.append(["Calibration error", decimals(curve.error), ""])
     note = "The baseline gives every row the classes' shares in training. For the last three, lower is better."
@@ -49,7 +50,7 @@ def draw(lab: Lab) -> Maths:
             "scores": Panel("Scores that need no threshold", marks=[Table(["", "Model", "Baseline"], rows)], note=note),
         },
         stats=beside_baseline(lab, report, "Log loss", "Brier score"),
-        reading=_read(curve),
+        reading=flagged(lab, _read(curve)),
     )
     squares = r"(p_i - y_i)^2" if data.classes == 2 else r"\sum_k (p_{ik} - y_{ik})^2"
     return formulas(

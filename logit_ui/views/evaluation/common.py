@@ -10,11 +10,11 @@ from logit_ui.lab import Lab
 
 
 def report_of(lab: Lab, thresholds: tuple[float, ...] = ()) -> Report:
-    return cached(report_on, lab.problem, lab.run, lab.step, thresholds or (lab.settings.view.threshold,))
+    return cached(report_on, lab.problem, lab.fit, thresholds or (lab.settings.view.threshold,))
 
 
 def mistakes_of(lab: Lab) -> Mistakes:
-    return cached(mistakes, lab.problem, lab.run, lab.step, lab.settings.view.threshold)
+    return cached(mistakes, lab.problem, lab.fit, lab.settings.view.threshold)
 
 
 def beside_baseline(lab: Lab, report: Report, *more: str) -> list[Stat]:

@@ -9,7 +9,6 @@ from logit_core.studies.explaining.report import disagreement
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, decimals, number
 from logit_ui.board import Board
-from logit_ui.charts.boundary import boundary_panel
 from logit_ui.charts.judging import side_by_side_roc
 from logit_ui.charts.marks import Table
 from logit_ui.charts.panel import Panel
@@ -17,6 +16,7 @@ from logit_ui.charts.theme import GREEN, VALIDATION
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.messages import aside
+from logit_ui.unfinished import flagged, model_boundary
 from logit_ui.views.evaluation.common import beside_baseline, mistakes_of, report_of
 from logit_ui.views.explaining import Maths, formulas, offer, tex
 
@@ -63,7 +63,9 @@ def draw(lab: Lab) -> Maths:
     panels = {
         "pinned": Panel("Pinned", message=obstacle),
         **{
-            name: boundary_panel(data, lab.window, own.frames, name.capitalize(), 0.7)
+            name: model_boundary(
+                own, name.capitalize() if own.fit.arrived else f"{name.capitalize()} (unfinished)", 0.7
+            )
             for name, (own, _, _) in models.items()
         },
         "scores": Panel("On validation rows", marks=[Table(header, rows)]),
@@ -75,7 +77,9 @@ def draw(lab: Lab) -> Maths:
     Board("compare", ["pinned current scores"] * 3 + ["pinned current roc"] * 2).send(
         panels,
         stats=beside_baseline(lab, report),
-        reading=Reading("Nothing to compare", obstacle, "neutral") if obstacle else _read(wins, losses, p),
+        reading=flagged(
+            lab, Reading("Nothing to compare", obstacle, "neutral") if obstacle else _read(wins, losses, p)
+        ),
     )
     return formulas(
         (

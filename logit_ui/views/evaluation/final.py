@@ -6,7 +6,7 @@ from logit_ui.board import Board
 from logit_ui.final_score import final_score
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
-from logit_ui.scrubbing import reading_of
+from logit_ui.verdicts import reading_of
 from logit_ui.views.evaluation.common import beside_baseline, report_of
 from logit_ui.views.explaining import Maths, formulas, tex
 from logit_ui.views.model.coefficients import strongest_panel

@@ -7,13 +7,14 @@ import numpy as np
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, decimals, number, percent
 from logit_ui.board import Board
-from logit_ui.charts.boundary import boundary_panel, point_places
+from logit_ui.charts.boundary import point_places
 from logit_ui.charts.marks import Labels, Points, Table
 from logit_ui.charts.panel import Panel
 from logit_ui.charts.theme import PATH
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.tables import download_csv
+from logit_ui.unfinished import flagged, model_boundary
 from logit_ui.views.evaluation.common import beside_baseline, mistakes_of, report_of
 from logit_ui.views.explaining import Maths, formulas, tex
 
@@ -50,7 +51,7 @@ def draw(lab: Lab) -> Maths:
     )
     x, y = point_places(data, replace(window, rows=listed[:MOST_MARKED], points=values[:MOST_MARKED].T))
     ranks = [str(at + 1) for at in range(len(x))]
-    boundary = boundary_panel(data, window, lab.frames, scale=0.85)
+    boundary = model_boundary(lab, scale=0.85)
     marked = [Points(x, y, size=11, style="hollow", color=PATH), Labels(x, y, ranks, 11, shift=(0, 0.5), bold=True)]
     reading = Reading("No mistakes", f"All {report.rows:,} validation rows are predicted right.", "good")
     if len(listed):
@@ -65,7 +66,7 @@ def draw(lab: Lab) -> Maths:
             "worst": table if rows else Panel("Worst mistakes", message="There are none."),
         },
         stats=beside_baseline(lab, report),
-        reading=reading,
+        reading=flagged(lab, reading),
     )
     problem = lab.problem
     download_csv("Download all mistakes", lambda: wrong.table(problem), "mistakes.csv")

@@ -8,13 +8,13 @@ from logit_core.wording import counted, quoted
 from logit_ui.board import Board
 from logit_ui.charts.confusion import confusion_panel
 from logit_ui.charts.judging import classes_panel, criteria_panel, histogram_panel, precision_recall_panel, scores_panel
-from logit_ui.charts.marks import per_frame
 from logit_ui.charts.roc import roc_panel
 from logit_ui.charts.validation import nearest
 from logit_ui.controls import control
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.scrubbing import Scrubbing
+from logit_ui.unfinished import flagged
 from logit_ui.views.evaluation.common import beside_baseline, report_of
 from logit_ui.views.explaining import Maths, formulas, offer, tex
 
@@ -79,7 +79,7 @@ def _two_classes(lab: Lab) -> Maths:
         },
         scrub=scrub,
         stats=beside_baseline(lab, report, "Log loss", "Brier score"),
-        reading=per_frame([_read(report, frame) for frame in range(len(thresholds))]),
+        reading=scrubbing.flagged([_read(report, frame) for frame in range(len(thresholds))]),
     )
     (tn, fp), (fn, tp) = report.confusion[scrub.index].tolist()
     now = {name: tex(values[scrub.index % len(values)], 3) for name, values in report.scores.items()}
@@ -123,7 +123,7 @@ def _more_classes(lab: Lab) -> Maths:
             "classes": classes_panel(data, report),
         },
         stats=beside_baseline(lab, report, "Log loss", "Brier score"),
-        reading=_verdict(report, 0, text),
+        reading=flagged(lab, _verdict(report, 0, text)),
     )
     return formulas(
         (

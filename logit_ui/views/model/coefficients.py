@@ -14,12 +14,13 @@ from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.messages import aside, notice
 from logit_ui.tables import download_csv
+from logit_ui.unfinished import flagged, to_optimum
 from logit_ui.views.explaining import Maths, formulas, offer, tex, toolbar
 
 MOST_TERMS_WRITTEN = 10
 HEIGHT = 330
 
-_UNPENALIZED = {"penalty": "none", "optimizer": "newton", "step": "last", "tol": 1e-8, "class_weight": "none"}
+_UNPENALIZED = {"penalty": "none", "class_weight": "none"}
 EXPERIMENTS = (
     Experiment(
         "Find the terms that matter",
@@ -36,7 +37,7 @@ EXPERIMENTS = (
 
 def weights_of(lab: Lab) -> tuple[Coefficients, int]:
     """The shared model's coefficients, and the score to show."""
-    weights = cached(coefficients, lab.problem, lab.settings.penalty, lab.run, lab.step)
+    weights = cached(coefficients, lab.problem, lab.settings.penalty, lab.fit)
     return weights, min(lab.settings.explaining.coefficient_score, len(weights.standardized) - 1)
 
 
@@ -57,7 +58,7 @@ def draw(lab: Lab) -> Maths:
     chart, numbers = st.columns([1, 2])
     with chart:
         Board("coefficients", ["weights"], height=HEIGHT).send(
-            {"weights": strongest_panel(lab, "Weights")}, reading=_read(weights, score, top)
+            {"weights": strongest_panel(lab, "Weights")}, reading=flagged(lab, _read(weights, score, top))
         )
     with numbers:
         formats = {name: st.column_config.NumberColumn(format="%.4g") for name in table.columns[1:]}
@@ -71,8 +72,8 @@ def draw(lab: Lab) -> Maths:
         )
         with toolbar():
             download_csv("Download", lambda: table, "coefficients.csv")
-            if weights.obstacle and lab.settings.change(**_UNPENALIZED) != lab.settings:
-                offer("Refit with no penalty, for standard errors", _UNPENALIZED)
+            if lab.settings.change(**_UNPENALIZED) != lab.settings:
+                offer("Refit with no penalty, for standard errors", _UNPENALIZED | to_optimum(lab.settings))
         aside(_meaning(lab))
     terms = first_rows(lab.problem)
     shown = f" (the first {terms.shape[1]})" * (terms.shape[1] < len(weights.names) - 1)

@@ -5,9 +5,7 @@ from logit_core.studies.reading import Reading
 from logit_core.wording import decimals, number, percent
 from logit_ui.board import Board
 from logit_ui.cache import cached
-from logit_ui.charts.boundary import boundary_panel
 from logit_ui.charts.headline import stat
-from logit_ui.charts.marks import per_frame
 from logit_ui.charts.scoring import likelihood_panel, losses_panel
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
@@ -30,7 +28,7 @@ EXPERIMENTS = (
 
 def draw(lab: Lab) -> Maths:
     scrubbing, data, count = Scrubbing(lab, "step"), lab.dataset, len(lab.split.train)
-    rows = cached(row_losses, lab.problem, lab.run, scrubbing.values, lab.settings.view.threshold)
+    rows = cached(row_losses, lab.problem, tuple(scrubbing.sweep.fits), lab.settings.view.threshold)
     losses, scrub = rows.means["log loss"], scrubbing.scrub
     readings = [
         Reading(
@@ -51,9 +49,9 @@ def draw(lab: Lab) -> Maths:
             stat("Squared error", rows.means["squared error"], decimals, "The mean of (1 − p of the true class)²."),
             stat("0–1 loss", rows.means["0–1 loss"], decimals, "The share of training rows predicted wrong."),
         ],
-        reading=per_frame(readings),
+        reading=scrubbing.flagged(readings),
     )
-    board.send({"boundary": boundary_panel(data, lab.window, scrubbing.sweep.frames, scale=0.7)})
+    board.send({"boundary": scrubbing.boundary(scale=0.7)})
     return formulas(
         (
             "The **likelihood** is the probability that the model gives to all the true classes at once.",

@@ -30,6 +30,7 @@ from logit_ui.charts.scoring import point_loss_panel, probe_marks, sigmoid_panel
 from logit_ui.charts.theme import GREY, class_color
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
+from logit_ui.unfinished import flagged, optimum_marks
 from logit_ui.views.explaining import (
     Maths,
     class_picker,
@@ -92,12 +93,14 @@ def draw(lab: Lab) -> Maths:
         "The axes' scales differ, so the perpendicular looks slanted." * (len(widths) == 2 and not square),
         "The boundary is where the point's class has probability ½." * (data.classes > 2),
     ]
+    is_fitted, reading = settings.point_model == "fitted", _read(found, data.class_names)
+    optimum = optimum_marks(lab, window) if is_fitted else []
     panels = {
         "boundary": window_panel(
             "Click a point",
             data,
             window,
-            [field, *(rows[:-1] if is_example else rows), *probe_marks(window, found)],
+            [field, *optimum, *(rows[:-1] if is_example else rows), *probe_marks(window, found)],
             note=" ".join(filter(None, notes)),
             equal_scales=bool(square),
             pickers=[
@@ -113,7 +116,8 @@ def draw(lab: Lab) -> Maths:
         ["boundary sigmoid loss", "boundary example example"] if is_example else ["boundary sigmoid", "boundary loss"]
     )
     Board("point", layout, columns="1.9fr 1fr 1fr" if is_example else "1.6fr 1fr").send(
-        panels | ({"example": _example_panel(problem)} if is_example else {}), reading=_read(found, data.class_names)
+        panels | ({"example": _example_panel(problem)} if is_example else {}),
+        reading=flagged(lab, reading) if is_fitted else reading,
     )
     return formulas(
         (

@@ -10,13 +10,14 @@ from logit_core.studies.sweeps import sweep_values
 from logit_core.studies.window import polynomials
 from logit_core.wording import percent, quoted
 from logit_ui.board import Board
-from logit_ui.charts.boundary import axis_pickers, boundary_panel, field_mark, row_marks, window_panel
+from logit_ui.charts.boundary import axis_pickers, field_mark, row_marks, window_panel
 from logit_ui.charts.marks import per_frame
 from logit_ui.charts.scene import probability_scene
 from logit_ui.charts.theme import PATH
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.scrubbing import Scrubbing, scrub_of
+from logit_ui.unfinished import flagged, model_boundary, optimum_marks
 from logit_ui.views.explaining import Maths, focus, focus_pickers, formulas, offer, tex
 
 GRID = 101
@@ -49,7 +50,7 @@ def draw(lab: Lab) -> Maths:
         _curve(lab)
         return maths
     data, grid = against_rest(lab.split, k).dataset, log_odds_grid(lab.problem, window, lab.theta, k, GRID)
-    thresholds = sweep_values("threshold", threshold, lab.problem, lab.run) if binary else (threshold,)
+    thresholds = sweep_values("threshold", threshold, lab.problem) if binary else (threshold,)
     scores = polynomials(window, lab.problem.design.expansion, lab.theta[None]) if binary else grid
     field = field_mark(scores, 2, thresholds, color=PATH, width=3, label="the cut", lead=8.0)
     above = grid.shares_above(np.array(thresholds))
@@ -65,11 +66,11 @@ def draw(lab: Lab) -> Maths:
     labels = [f"τ = {at:.2f}" for at in thresholds]
     board = Board("probability" if binary else "class-probability", ["scene boundary"], columns="1.5fr 1fr")
     sliced = "A slice, with the other features at their medians." * bool(window.hidden_features)
-    marks = [field, *row_marks(data, window, 0.85)]
+    marks = [field, *optimum_marks(lab, thresholds=thresholds), *row_marks(data, window, 0.85)]
     board.send(
         {"boundary": window_panel("From above", data, window, marks, note=sliced, pickers=axis_pickers(data, window))},
         scrub=scrub_of(lab, "threshold", thresholds, labels, thresholds.index(threshold)) if binary else None,
-        reading=per_frame(readings),
+        reading=flagged(lab, per_frame(readings)),
     )
     note = "Drag to turn it. Rows lie at 0 or 1, by their class."
     board.send({"scene": probability_scene(data, window, grid, thresholds, note=note, pickers=focus_pickers(lab))})
@@ -81,7 +82,7 @@ def _curve(lab: Lab) -> None:
     scrubbing = Scrubbing(lab, "threshold") if lab.dataset.classes == 2 else None
     text = "A surface needs two. Here probability is a curve, and the boundary is where it crosses the threshold."
     Board("curve" if scrubbing else "curves", ["boundary"]).send(
-        {"boundary": boundary_panel(lab.dataset, lab.window, scrubbing.sweep.frames if scrubbing else lab.frames)},
+        {"boundary": scrubbing.boundary() if scrubbing else model_boundary(lab)},
         scrub=scrubbing.scrub if scrubbing else None,
-        reading=Reading("One feature", text, "neutral"),
+        reading=flagged(lab, Reading("One feature", text, "neutral")),
     )

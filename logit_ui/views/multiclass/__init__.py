@@ -2,11 +2,10 @@
 
 from types import ModuleType
 
-from logit_core.data.generators import GENERATORS
 from logit_ui.footer import try_this
 from logit_ui.lab import Lab
 from logit_ui.views.explaining import show, toolbar
-from logit_ui.views.many import offer_data
+from logit_ui.views.many import offer_data, stand_in_for
 from logit_ui.views.multiclass import compare, models, point, training
 
 VIEWS = {"compare": compare, "models": models, "point": point, "training": training}
@@ -22,10 +21,10 @@ def show_on_many_classes(view: ModuleType, lab: Lab) -> None:
     """A simulated shape with two classes gives way to the stripes, to which the same sidebar applies."""
     if lab.dataset.classes > 2:
         show(view, lab)
-    elif lab.settings.data.dataset in GENERATORS:
+    elif stand_in := stand_in_for(lab, "multiclass"):
         with toolbar():
             offer_data("Your data has two classes, so the stripes stand in for it here.", _OFFERS)
-        show(view, lab.but(dataset="stripes"))
+        show(view, lab.but(dataset=stand_in))
     else:
         with toolbar():
             offer_data("This data has two classes, for which all three strategies are the same sigmoid model.", _OFFERS)

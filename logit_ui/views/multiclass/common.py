@@ -32,7 +32,7 @@ def strategy_picker(lab: Lab) -> Picker:
 
 
 def field_of(lab: Lab, window: Window) -> Polynomials | Grid:
-    return cached(confidence_field, lab.problem, window, lab.run, lab.step)
+    return cached(confidence_field, lab.problem, window, lab.fit)
 
 
 def opens_point(lab: Lab, strategy: str) -> dict[str, Any]:

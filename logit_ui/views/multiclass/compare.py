@@ -9,8 +9,9 @@ from logit_core.errors import InputError
 from logit_core.metrics import ratio
 from logit_core.models.design import best_conditioned
 from logit_core.solvers.run import Run
+from logit_core.studies.fitting import fit_model
 from logit_core.studies.many.multiclass import Outcome, compared_rows, confidence_field, outcome_of
-from logit_core.studies.problem import prepare, run_training
+from logit_core.studies.problem import prepare
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, decimals, percent, quoted
 from logit_ui.board import Board
@@ -23,7 +24,7 @@ from logit_ui.charts.panel import Panel
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.views.explaining import Maths, formulas
-from logit_ui.views.many import divergence, training_note
+from logit_ui.views.many import about_methods
 from logit_ui.views.multiclass.common import FORMULAS, opens_point
 from logit_ui.views.studying import footnotes
 
@@ -60,15 +61,15 @@ def draw(lab: Lab) -> Maths:
         title = f"{strategy.label}: {counted(models, 'model')}"
         try:
             problem = cached(prepare, split, replace(form, multiclass=name))
-            run = cached(run_training, problem, settings.penalty, settings.training)
+            fit = cached(fit_model, problem, lab.model)
         except InputError as error:
             if not outcomes:
                 raise
             panels |= {name: Panel(title, message=str(error)), f"{name}_counts": Panel("", message="Not fitted.")}
             continue
-        step, runs[strategy.label] = lab.model.step_of(run), [run]
-        found = outcomes[strategy.label] = cached(outcome_of, problem, run, step)
-        field = cached(confidence_field, problem, window, run, step)
+        runs[strategy.label] = [fit]
+        found = outcomes[strategy.label] = cached(outcome_of, problem, fit)
+        field = cached(confidence_field, problem, window, fit)
         pickers = axis_pickers(data, window)[len(outcomes) - 1 : len(outcomes)]
         panels[name] = regions_panel(
             title,
@@ -87,9 +88,9 @@ def draw(lab: Lab) -> Maths:
         )
     tall = (1, 1) if data.classes > 5 else (3, 2)
     rows = [" ".join(STRATEGIES)] * tall[0] + [" ".join(f"{name}_counts" for name in STRATEGIES)] * tall[1]
-    Board("strategies", rows).send(panels, reading=divergence(runs) or _read(lab, outcomes))
+    Board("strategies", rows).send(panels, reading=about_methods(lab, runs, _read(lab, outcomes)))
     scored = f"Scores are of {counted(len(split.validation), 'validation row')}."
-    footnotes(lab, split.sample_note, scored, training_note(runs))
+    footnotes(lab, split.sample_note, scored)
     return formulas(*FORMULAS.values())
 
 

@@ -19,8 +19,9 @@ from logit_ui.charts.multiclass import (
 )
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
+from logit_ui.unfinished import flagged, optimum_marks
 from logit_ui.views.explaining import Maths, formulas
-from logit_ui.views.many import divergence, group_around, group_pickers, training_note
+from logit_ui.views.many import group_around, group_pickers
 from logit_ui.views.multiclass.common import FORMULAS, field_of, opens_point, strategy_picker
 from logit_ui.views.studying import footnotes
 
@@ -46,12 +47,10 @@ EXPERIMENTS = (
 
 def draw(lab: Lab) -> Maths:
     data, window, problem, strategy = lab.dataset, lab.window, lab.problem, lab.settings.form.multiclass
-    found, names = cached(inside, problem, window, lab.run, lab.step), model_names(data, problem.coding)
+    found, names = cached(inside, problem, window, lab.fit), model_names(data, problem.coding)
     chosen, votes = min(lab.settings.many.shown_model, len(names) - 1), vote_marks(window, found)
     panels = {
-        f"model{slot}": model_panel(
-            problem, window, cached(model_field, problem, window, lab.run, lab.step, model), found, model
-        )
+        f"model{slot}": model_panel(problem, window, cached(model_field, problem, window, lab.fit, model), found, model)
         for slot, model in enumerate(group_around(chosen, len(names)))
     }
     panels["map"] = regions_panel(
@@ -60,18 +59,17 @@ def draw(lab: Lab) -> Maths:
         window,
         field_of(lab, window),
         dispute_marks(window, found),
-        votes,
+        [*optimum_marks(lab), *votes],
         note=f"{'The numbers are the votes for each class, in order. ' * bool(votes)}{slice_note(window)}",
         pickers=[strategy_picker(lab), *axis_pickers(data, window)],
         **opens_point(lab, strategy),
     )
     menu = group_pickers("shown_model", chosen, list(map(str, range(len(names)))), names)
     panels["disputes"] = replace(disputes_panel(found), pickers=menu)
-    runs = {problem.coding.label: [lab.run]}
     Board("inside", ["map model0 model1", "map model2 disputes"], "1.75fr 1fr 1fr").send(
-        panels, reading=divergence(runs) or _read(strategy, found)
+        panels, reading=flagged(lab, _read(strategy, found))
     )
-    footnotes(lab, training_note(runs))
+    footnotes(lab)
     return formulas(FORMULAS[strategy])
 
 

@@ -18,6 +18,7 @@ from logit_ui.charts.multiclass import (
 )
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
+from logit_ui.unfinished import flagged, optimum_marks
 from logit_ui.views.explaining import Maths, class_picker, formulas, number_boxes, tex, toolbar
 from logit_ui.views.multiclass.common import FORMULAS, field_of, opens_point, strategy_picker
 
@@ -48,7 +49,7 @@ def draw(lab: Lab) -> Maths:
             data,
             window,
             field_of(lab, window),
-            over=point_marks(window, place, worked),
+            over=[*optimum_marks(lab, window), *point_marks(window, place, worked)],
             note=f"The star is at {where}. {slice_note(window)}",
             pickers=[
                 strategy_picker(lab),
@@ -65,7 +66,7 @@ def draw(lab: Lab) -> Maths:
     }
     tall = (1, 2) if data.classes <= 4 else (1, 1)
     rows = ["map steps steps"] * tall[0] + ["map detail weights"] * tall[1]
-    Board("worked", rows, "1.75fr 0.9fr 1.4fr").send(panels, reading=_read(lab, worked))
+    Board("worked", rows, "1.75fr 0.9fr 1.4fr").send(panels, reading=flagged(lab, _read(lab, worked)))
     with toolbar():
         number_boxes("point", ("Across", "Up"), place.tolist(), 1e15, "The star's place. You can also click the chart.")
     return formulas(

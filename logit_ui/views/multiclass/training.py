@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from logit_ui.board import Board
-from logit_ui.charts.boundary import boundary_panel
 from logit_ui.charts.descent import loss_panel
 from logit_ui.charts.headline import headline
 from logit_ui.charts.multiclass import weights_panel
@@ -31,10 +30,10 @@ EXPERIMENTS = (
 def draw(lab: Lab) -> Maths:
     data, problem, scrubbing = lab.dataset, lab.problem, Scrubbing(lab, "step")
     sweep = scrubbing.sweep
-    boundary = boundary_panel(data, lab.window, sweep.frames, "Regions", 0.85)
+    boundary = scrubbing.boundary("Regions", 0.85)
     panels = {
         "map": replace(boundary, pickers=[strategy_picker(lab), *boundary.pickers]),
-        "weights": weights_panel(problem, problem.design.reported(lab.run.at(sweep.steps), lab.settings.penalty)),
+        "weights": weights_panel(problem, problem.design.reported(sweep.thetas, lab.settings.penalty)),
         "loss": loss_panel(sweep, data.classes),
     }
     Board("playback", ["map weights", "map loss"], "1.25fr 1fr").send(

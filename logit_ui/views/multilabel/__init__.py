@@ -2,7 +2,6 @@
 
 from types import ModuleType
 
-from logit_core.data.generators import GENERATORS
 from logit_core.data.labels import labeled
 from logit_core.data.profile import guess_labels
 from logit_core.data.regions import REGIONS
@@ -15,20 +14,19 @@ from logit_ui.footer import the_maths, try_this
 from logit_ui.lab import Lab
 from logit_ui.messages import aside, notice
 from logit_ui.views.explaining import offer, toolbar
-from logit_ui.views.many import offer_data
+from logit_ui.views.many import offer_data, stand_in_for
 from logit_ui.views.multilabel import compare, labels, sets
 
 VIEWS = {"compare": compare, "labels": labels, "sets": sets}
 
 _OFFERS = {"Use the regions": {"dataset": "regions"}, "Digit labels": {"dataset": "digit_labels"}}
-_NOT_PAUSED = "The sidebar's paused step does not apply here: these models are trained to the end."
 
 
 def show_on_labels(view: ModuleType, lab: Lab) -> None:
     """A simulated shape gives way to the regions, to which the same sidebar applies."""
-    stands_in = lab.settings.data.dataset in GENERATORS
+    stands_in = stand_in_for(lab, "multilabel")
     if stands_in:
-        lab = lab.but(dataset="regions", **vars(Columns()))
+        lab = lab.but(dataset=stands_in, **vars(Columns()))
     names, maths = _label_names(lab), None
     with toolbar():
         if stands_in:
@@ -43,9 +41,8 @@ def show_on_labels(view: ModuleType, lab: Lab) -> None:
         try:
             data = cached(labeled, lab.source, own.split, names, lab.settings.many.many_levels)
             data = data if view is sets else affordable(data)
-            paused = view is not sets and isinstance(lab.settings.view.step, int)
-            if notes := [*data.notes, *[_NOT_PAUSED] * paused]:
-                aside(" ".join(notes))
+            if data.notes:
+                aside(" ".join(data.notes))
             maths = view.draw(own, data)
         except InputError as error:  # the way to put it right is on this page, so it stays
             notice(str(error), "bad")

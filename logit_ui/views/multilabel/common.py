@@ -7,12 +7,12 @@ from logit_core.errors import InputError
 from logit_core.models.design import best_conditioned
 from logit_core.models.multilabel import METHODS, chain_order
 from logit_core.solvers.run import Run
+from logit_core.studies.fitting import Model
 from logit_core.studies.many.multilabel import Census, Judged, Method, census, fit_method, judge
 from logit_core.studies.window import Window, window_on
 from logit_ui.cache import cached
 from logit_ui.lab import Lab
 from logit_ui.messages import aside
-from logit_ui.views.many import training_note
 
 FORMULAS = (
     (
@@ -48,13 +48,14 @@ class Study:
 def study_of(lab: Lab, data: Labeled) -> Study:
     settings, known = lab.settings, cached(census, data)
     form = best_conditioned(settings.form, settings.penalty, settings.training)
+    training = Model(settings.penalty, settings.training, settings.view.step, 0.5).as_training
     order = chain_order(data.names, settings.many.chain_order)
     methods: dict[str, Method] = {}
     refusals = {}
     for name in METHODS:
         try:
             own_order = order if name == "chain" else ()
-            methods[name] = cached(fit_method, name, data, form, settings.penalty, settings.training, own_order)
+            methods[name] = cached(fit_method, name, data, form, settings.penalty, training, own_order)
         except InputError as error:
             if not methods:
                 raise
@@ -64,6 +65,6 @@ def study_of(lab: Lab, data: Labeled) -> Study:
     return Study(window, known, order, methods, judged, refusals)
 
 
-def write_notes(data: Labeled, study: Study, *more: str) -> None:
-    notes = [*more, training_note(study.runs), *data.split.dataset.notes]
+def write_notes(data: Labeled, *more: str) -> None:
+    notes = [*more, *data.split.dataset.notes]
     aside(" ".join(filter(None, notes)))

@@ -13,7 +13,7 @@ from logit_ui.charts.panel import Panel
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.views.explaining import Maths, formulas, tex
-from logit_ui.views.many import divergence
+from logit_ui.views.many import about_methods
 from logit_ui.views.multilabel.common import FORMULAS, study_of, write_notes
 
 EXPERIMENTS = (
@@ -50,9 +50,9 @@ def draw(lab: Lab, data: Labeled) -> Maths:
         panels[name] = set_map_panel(f"{METHODS[name]}: {details[name]}", data, window, known, found)
     panels["scores"] = scores_panel(study.judged, len(data.split.validation), axis_pickers(data.split.dataset, window))
     Board("methods", [" ".join(METHODS)] * 5 + ["scores scores scores"] * 2).send(
-        panels, reading=divergence(study.runs) or _read(study.judged)
+        panels, reading=about_methods(lab, study.runs, _read(study.judged))
     )
-    write_notes(data, study, "Areas have the color of the predicted set, and rows that of their true set.")
+    write_notes(data, "Areas have the color of the predicted set, and rows that of their true set.")
     scores = study.judged["relevance"].scores
     return formulas(
         *FORMULAS,

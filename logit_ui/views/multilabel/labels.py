@@ -14,7 +14,7 @@ from logit_ui.charts.multilabel import label_panel, label_scores_panel
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.views.explaining import Maths, formulas
-from logit_ui.views.many import divergence, group_around, group_pickers
+from logit_ui.views.many import about_methods, group_around, group_pickers
 from logit_ui.views.multilabel.common import FORMULAS, study_of, write_notes
 
 _HERE = {"multilabel_view": "labels", "dataset": "regions"}
@@ -47,9 +47,9 @@ def draw(lab: Lab, data: Labeled) -> Maths:
     rows = [" ".join(panels)] * 5 + [" ".join(["scores"] * len(panels))] * 2
     pickers = [*group_pickers("shown_label", chosen, names, names), *axis_pickers(data.split.dataset, study.window)]
     panels["scores"] = label_scores_panel(data, study.judged, pickers=pickers)
-    Board("labels", rows).send(panels, reading=divergence(study.runs) or _read(names, study.judged))
+    Board("labels", rows).send(panels, reading=about_methods(lab, study.runs, _read(names, study.judged)))
     refusals = [f"{METHODS[name]}: {why}" for name, why in study.refusals.items()]
-    write_notes(data, study, "The shading is binary relevance's.", *refusals)
+    write_notes(data, "The shading is binary relevance's.", *refusals)
     return formulas(*FORMULAS)
 
 

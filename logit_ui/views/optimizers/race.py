@@ -67,9 +67,10 @@ def draw(whole: Lab) -> Maths:
         if fold.open:
             _edit(settings.race_runs)
     training, clock, data = lab.settings.training, settings.race_clock, lab.dataset
-    shared = Training(
-        max_steps=training.max_steps, tol=training.tol, random_state=training.random_state, start=training.start
-    )
+    # One limit and one finish line for all: "auto" would give Newton's method its own.
+    descent = lab.but(optimizer="gd")
+    limit, tolerance = descent.settings.training.step_limit, descent.tolerance
+    shared = Training(max_steps=limit, tol=tolerance, random_state=training.random_state, start=training.start)
     lanes = cached(race, lab.problem, lab.settings.penalty, shared, settings.race_runs, lab.optimum)
     stops, names = clock_stops(lab.problem, lanes, clock), lane_names(lanes)
     fields = boundaries(lab.problem, lab.window, lanes, stops, clock)
@@ -104,7 +105,7 @@ def draw(whole: Lab) -> Maths:
             "The **gap** is how far J stands above its lowest value. A run has converged when no slope is steeper "
             "than the tolerance.",
             rf"J(\theta) - \text{{{number(lanes[0].values[0] - lanes[0].gaps[0], 4)}}},"
-            rf"\qquad \max_j |\nabla_j J| \le \text{{{number(training.tol)}}}",
+            rf"\qquad \max_j |\nabla_j J| \le \text{{{number(tolerance)}}}",
         ),
         *((f"**{rule.label}**", rule.formula) for rule in rules),
     )

@@ -9,7 +9,6 @@ from logit_core.studies.reading import Reading
 from logit_core.wording import counted, number
 from logit_ui.board import Board
 from logit_ui.cache import cached
-from logit_ui.charts.boundary import boundary_panel
 from logit_ui.charts.descent import loss_panel
 from logit_ui.charts.gradients import rate_panel
 from logit_ui.charts.headline import stat
@@ -40,8 +39,10 @@ EXPERIMENTS = (
 def draw(whole: Lab) -> Maths:
     has_rate = OPTIMIZERS[whole.settings.training.optimizer].rule is not None
     lab = Sampled(whole.settings.change(step="last", **({} if has_rate else {"optimizer": "gd"})))
+    # This view is about where each run ends, so none goes on to the optimum.
+    lab = lab.but(max_steps=lab.settings.training.step_limit)
     scrubbing = Scrubbing(lab, "learning_rate")
-    sweep, rates = scrubbing.sweep, scrubbing.values
+    sweep, rates = scrubbing.sweep, [scrubbing.auto_rate if rate == "auto" else rate for rate in scrubbing.values]
     study = cached(rate_study, lab.problem, lab.settings.penalty, tuple(sweep.runs), lab.optimum)
     panel = rate_panel(rates, sweep.runs, study)
     stand_in = " Newton has no learning rate, so this is gradient descent." * (not has_rate)
@@ -54,7 +55,7 @@ def draw(whole: Lab) -> Maths:
                 on_click=lambda at, _: {"learning_rate": nearest(rates, at, log=True)},
             ),
             "loss": loss_panel(sweep, lab.dataset.classes),
-            "boundary": boundary_panel(lab.dataset, lab.window, sweep.frames, scale=0.7),
+            "boundary": scrubbing.boundary("Where the run ends", 0.7),
         },
         scrub=scrubbing.scrub,
         stats=[
@@ -72,7 +73,7 @@ def draw(whole: Lab) -> Maths:
         (
             "Along a direction of curvature λ, a step multiplies the distance to the optimum by 1 − ηλ. Past η = 2/λ "
             "the distance **grows**. J is flatter at the optimum than L allows, so rates above 2/L often still work.",
-            rf"|1 - \eta\lambda| < 1 \iff \eta < 2/\lambda, \qquad \eta = {tex(scrubbing.current)}",
+            rf"|1 - \eta\lambda| < 1 \iff \eta < 2/\lambda, \qquad \eta = {tex(lab.rate)}",
         ),
     )
 

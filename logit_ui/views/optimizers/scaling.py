@@ -50,9 +50,7 @@ def draw(whole: Lab) -> Maths:
 
     def panel(side: int) -> Panel:
         surface, lane = valleys[side].surface, lanes[side]
-        paths = lane_paths(
-            surface, lane, stops, "steps", SERIES[side], f"η = 1/L = {number(lane.training.learning_rate)}"
-        )
+        paths = lane_paths(surface, lane, stops, "steps", SERIES[side], f"η = 1/L = {number(lane.rate)}")
         note = "The whole surface." if surface.is_whole else "A slice through the optimum."
         title = f"{NAMES[side].capitalize()} terms"
         whole = surface_panel(surface, paths, [1], title, note=f"{note} Both axes have one scale.", equal_scales=True)

@@ -50,7 +50,7 @@ def draw(lab: Lab) -> Maths:
     rule = f"**{optimizer.label}** turns the gradient g into a move.", optimizer.formula
     if not last:
         notice("Training took no step: its start already meets the tolerance.")
-        offer("Use simulated data and SGD", {"dataset": "moons", "tol": 1e-4, "start": (), "penalty": "l2", **_SGD})
+        offer("Use simulated data and SGD", {"dataset": "moons", "tol": "auto", "start": (), "penalty": "l2", **_SGD})
         return formulas(rule)
     if training.batch_rows(rows) == rows:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -74,7 +74,7 @@ def draw(lab: Lab) -> Maths:
     before, after, gradient = (
         part[index].flat[weights[0]] for part in (steps.before, steps.after, steps.batch_gradients)
     )
-    rate = training.learning_rate * float(SCHEDULES[training.schedule].factor(np.array(now - 1.0)))
+    rate = lab.rate * float(SCHEDULES[training.schedule].factor(np.array(now - 1.0)))
     is_plain = training.optimizer in ("gd", "sgd") and not lab.settings.penalty.l1_share
     move = rf"- {tex(rate)} \cdot {tex_factor(gradient)}" if is_plain else f"+ {tex_factor(after - before)}"
     return formulas(

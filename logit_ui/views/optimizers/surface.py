@@ -35,7 +35,7 @@ def draw(lab: Lab) -> Maths:
         stats=headline(scrubbing.sweep.frames)[:3],
         reading=scrubbing.readings,
     )
-    surface, steps = playground.surface_of(lab), scrubbing.sweep.steps
-    path, heights, losses = path_on_slice(lab.problem, lab.settings.penalty, surface, lab.run.at(steps))
+    surface = playground.surface_of(lab)
+    path, heights, losses = path_on_slice(lab.problem, lab.settings.penalty, surface, scrubbing.sweep.thetas)
     board.send({"scene": loss_scene(surface, path, heights, losses)})
     return lambda: playground.maths(lab)

@@ -6,9 +6,9 @@ import streamlit as st
 
 from logit_core.settings.model import ALPHAS, Penalty
 from logit_core.studies.choosing.penalties import Fits, affordable_split, fit_candidates
-from logit_core.studies.choosing.verdicts import read_degrees, read_fit
+from logit_core.studies.choosing.verdicts import read_degrees
 from logit_core.studies.effort import stops_of
-from logit_core.studies.reading import Reading, yardsticks_for
+from logit_core.studies.reading import Reading
 from logit_core.wording import decimals, number, percent
 from logit_ui.board import Board
 from logit_ui.cache import cached
@@ -19,6 +19,7 @@ from logit_ui.charts.panel import Panel, Stat, picker
 from logit_ui.charts.penalty import bars_panel, objective_panel, path_panel
 from logit_ui.lab import Lab
 from logit_ui.messages import aside
+from logit_ui.verdicts import read_fits
 from logit_ui.views.studying import (
     Maths,
     boundary_of,
@@ -39,7 +40,8 @@ EXACT_NOTE = "Each fit is the exact optimum on the training rows, whatever the o
 
 def path_view(lab: Lab) -> Maths:
     alphas, base = values_of(lab, "alpha"), candidate_of(lab, "alpha")
-    fits, yardsticks = fits_of(lab, base.over("alpha", alphas)), cached(yardsticks_for, lab.split)
+    candidates = base.over("alpha", alphas)
+    fits = fits_of(lab, candidates)
     menu = picker("penalty", base.penalty.penalty, {"none": "it has no path"})
     scrub = scrub_over(lab, "alpha", alphas)
     Board("path", ["boundary path bars", "boundary objective bars"], columns="1.25fr 1.2fr 0.8fr").send(
@@ -56,7 +58,7 @@ def path_view(lab: Lab) -> Maths:
             stat("Penalty", fits.price, decimals, "α times the size of the weights."),
             headline(fits.frames)[0],
         ],
-        reading=per_frame([read_fit(fits, frame, yardsticks) for frame in range(len(alphas))]),
+        reading=per_frame(read_fits(lab, candidates, fits)),
     )
     footnotes(lab, EXACT_NOTE, _units(lab), varied=["alpha"])
     return lambda: objective_maths(lab, {base.penalty: fits}, scrub.index)
@@ -76,8 +78,8 @@ def degrees_view(lab: Lab) -> Maths:
     # One sample for all degrees, or their scores could not be compared.
     split = affordable_split(lab.split, form_of(lab), [model for path in paths.values() for model in path])
     fits = {degree: cached(fit_candidates, split, lab.window, form_of(lab), path) for degree, path in paths.items()}
-    yardsticks, names = cached(yardsticks_for, lab.split), [f"degree{degree}" for degree in degrees]
-    readings = {degree: [read_fit(own, f, yardsticks) for f in range(len(alphas))] for degree, own in fits.items()}
+    names = [f"degree{degree}" for degree in degrees]
+    readings = {degree: read_fits(lab, paths[degree], own) for degree, own in fits.items()}
     across = 2 if len(degrees) in (2, 4) else 3
     slots = names + ["."] * (-len(names) % across)
     scrub = scrub_over(lab, "alpha", alphas) if penalized else None

@@ -16,8 +16,9 @@ from logit_core.data.split import split_rows
 from logit_core.data.writing import spreadsheet_safe_csv
 from logit_core.settings.data import Columns, SplitSettings
 from logit_core.settings.model import Form, Penalty
+from logit_core.studies.fitting import exact_optimum
 from logit_core.studies.prediction import predict_table
-from logit_core.studies.problem import exact_optimum, prepare
+from logit_core.studies.problem import prepare
 
 ROWS = np.arange(60)
 PATIENTS = pd.DataFrame(

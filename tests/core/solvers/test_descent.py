@@ -49,7 +49,7 @@ def test_every_optimizer_reaches_newtons_optimum(name, share, classes):
 def test_update_rules_equal_scikit_learns(name, theirs):
     objective = objective_for()
     start = np.full((1, *objective.shape), 0.3)
-    points, _ = Stepper([Training(name, 0.1)]).walk(start, objective.gradient, 30)
+    points, _ = Stepper([Training(name)], np.array([0.1])).walk(start, objective.gradient, 30)
     theta = [start.copy()]
     optimizer = theirs(theta)
     for _ in range(30):

@@ -26,7 +26,8 @@ from logit_core.studies.explaining.likelihood import row_losses
 from logit_core.studies.explaining.microscope import examine
 from logit_core.studies.explaining.probe import EXAMPLE_THETA, probe, three_points, worked_rows
 from logit_core.studies.explaining.race import race
-from logit_core.studies.problem import exact_optimum, prepare, run_training
+from logit_core.studies.fitting import exact_optimum, run_training
+from logit_core.studies.problem import prepare
 from logit_core.studies.window import window_on
 
 NONE = Penalty("none")

@@ -13,9 +13,10 @@ from logit_core.data.split import split_rows
 from logit_core.optimizers import OPTIMIZERS
 from logit_core.settings.data import SplitSettings
 from logit_core.settings.model import Form, Penalty, Training
+from logit_core.studies.fitting import exact_optimum, run_training
 from logit_core.studies.many import multiclass
 from logit_core.studies.many.areas import coverage
-from logit_core.studies.problem import exact_optimum, prepare, run_training
+from logit_core.studies.problem import prepare
 from logit_core.studies.window import grid_places, scores_at, window_on
 from tests.reference import ByAlpha, pipeline
 

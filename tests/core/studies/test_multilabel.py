@@ -16,8 +16,9 @@ from logit_core.errors import InputError
 from logit_core.models.multilabel import METHODS, chain_order, fit_labels, predicted
 from logit_core.settings.data import Columns, SplitSettings
 from logit_core.settings.model import EXACT, Form, Penalty, Training
+from logit_core.studies.fitting import run_training
 from logit_core.studies.many.multilabel import census, fit_method, judge, label_scores, set_map
-from logit_core.studies.problem import prepare, run_training
+from logit_core.studies.problem import prepare
 from logit_core.studies.window import grid_places, window_on
 from tests.reference import ByAlpha, pipeline
 

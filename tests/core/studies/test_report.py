@@ -24,8 +24,9 @@ from logit_core.settings.model import EXACT, Form, Penalty
 from logit_core.studies.explaining.inference import first_rows
 from logit_core.studies.explaining.report import calibration, criteria, disagreement, mistakes, report_on, suggestions
 from logit_core.studies.final import score_on_test
-from logit_core.studies.problem import exact_optimum, prepare
-from logit_core.studies.sweeps import THRESHOLDS, Model
+from logit_core.studies.fitting import Model, exact_optimum
+from logit_core.studies.problem import prepare
+from logit_core.studies.sweeps import THRESHOLDS
 from tests.reference import ByAlpha, pipeline
 
 

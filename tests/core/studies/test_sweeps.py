@@ -14,8 +14,8 @@ from logit_core.data.split import split_rows
 from logit_core.settings.data import Columns, SplitSettings
 from logit_core.settings.model import Form, Penalty, Training
 from logit_core.studies.curves import Judging, alpha_curve
-from logit_core.studies.problem import exact_optimum, prepare, redundant_features, run_training
-from logit_core.studies.reading import yardsticks_for
+from logit_core.studies.fitting import exact_optimum, run_training
+from logit_core.studies.problem import prepare, redundant_features
 from logit_core.studies.surface import loss_surface, start_at
 from logit_core.studies.sweeps import step_marks
 from logit_core.studies.window import grid_places, polynomials, scores_at, window_on
@@ -72,7 +72,7 @@ def test_changing_test_rows_changes_nothing():
     for own in (split, replace(split, dataset=replace(split.dataset, X=X, y=y))):
         curve = alpha_curve(own, Form(), 0, Judging(3, "neg_log_loss"))
         run = run_training(prepare(own, Form()), Penalty(), Training())
-        results.append([curve.scores, run.path, window_on(own).spans, yardsticks_for(own).attainable_loss])
+        results.append([curve.scores, run.path, window_on(own).spans])
     for before, after in zip(*results, strict=True):
         assert_array_equal(before, after)
 
