@@ -2,7 +2,9 @@
 
 import dataclasses
 import threading
+import weakref
 from collections.abc import Callable, Hashable
+from types import MethodType
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -52,11 +54,11 @@ def _own() -> _Store:
 def cached(function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
     """function(*args), computed once.
 
-    An argument is hashable by value, or has a `key` that is. If one is `private`, so is the result.
+    An argument is hashable, or has a `key` that is. If one is `private`, so is the result.
     Results are shared, so their arrays are made read-only.
     """
     given = (*args, *kwargs.values())
-    key = function, tuple(kwargs), *(getattr(argument, "key", argument) for argument in given)
+    key = function, tuple(kwargs), *map(_key_of, given)
     private = any(getattr(argument, "private", False) for argument in given)
     if entry := (not private and _shared.get(key)) or _own().get(key):
         result: Result = entry[0]
@@ -66,9 +68,17 @@ def cached(function: Callable[Arguments, Result], *args: Arguments.args, **kwarg
         if not private and (entry := _shared.get(key)):
             return entry[0]
         result = function(*args, **kwargs)
-    size = _freeze_and_measure(result, set())
+    size = _freeze_and_measure((key, result), set())
     (_own() if private or size > LARGEST_SHARED_BYTES else _shared).put(key, result, size)
     return result
+
+
+def _key_of(argument: Any) -> Hashable:
+    key: Hashable = getattr(argument, "key", argument)
+    # A result that is hashed by identity, such as a run, can be asked about only while someone else holds it.
+    if dataclasses.is_dataclass(key) and type(key).__hash__ is object.__hash__:
+        return weakref.ref(key)
+    return key
 
 
 def _freeze_and_measure(value: object, seen: set[int]) -> int:
@@ -83,9 +93,11 @@ def _freeze_and_measure(value: object, seen: set[int]) -> int:
         return 150 + (_freeze_and_measure(value.base, seen) if isinstance(value.base, np.ndarray) else value.nbytes)
     if isinstance(value, pd.DataFrame):
         return int(value.memory_usage().sum())
-    if dataclasses.is_dataclass(value):
+    if isinstance(value, MethodType):
+        return _freeze_and_measure(value.__self__, seen)
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
         value = vars(value)
-    if isinstance(value, dict | list | tuple):
+    if isinstance(value, dict | list | tuple | frozenset):
         return 300 + sum(
             _freeze_and_measure(part, seen) for part in (value.values() if isinstance(value, dict) else value)
         )
