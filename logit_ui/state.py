@@ -1,6 +1,6 @@
 """One user's settings: kept in the session, mirrored in the address, and changed through `adopt`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -9,16 +9,32 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from logit_core.data.bundled import BUNDLED
 from logit_core.errors import InputError
 from logit_core.settings import many
+from logit_core.settings.kinds import Kind
 from logit_core.settings.table import SETTINGS, Settings
 from logit_ui import own_data
 from logit_ui.sharing.link import Opened, address_of, open_link
 
-# These name parts of one data set, and mean nothing in the next.
-_OF_ONE_DATASET = (
-    *("target", "positive", "features", "categorical", "x_axis", "y_axis", "start", "step"),
-    *("hand_line", "point", "point_class", "focus_class", "coefficient_score"),
-    *many.OF_ONE_DATASET,
-)
+# Where a run, a race or a search is paused. By default each is at its end.
+PAUSES = ("step", "demo_step", "race_time", "search_spent")
+
+_IN_AXIS_UNITS = ("hand_line", "point", "point_class")
+_OF_FEATURES = (*_IN_AXIS_UNITS, "start")
+_OF_TARGET = (*_OF_FEATURES, "positive", "focus_class", "coefficient_score", "shown_model")
+_OF_DATASET = (*_OF_TARGET, "target", "features", "categorical", "x_axis", "y_axis", *PAUSES, *many.OF_ONE_DATASET)
+
+# When one of these settings changes, those beside it would mean something else, so they return to their defaults.
+_RESETS = {
+    "target": _OF_TARGET,
+    "features": _OF_FEATURES,
+    "categorical": _OF_FEATURES,
+    "x_axis": _IN_AXIS_UNITS,
+    "y_axis": _IN_AXIS_UNITS,
+    "positive": ("hand_line",),
+    "focus_class": ("hand_line",),
+    "multiclass": ("coefficient_score",),
+    "optimizers_view": ("demo_step",),
+    "race_clock": ("race_time",),
+}
 
 
 def settings() -> Settings:
@@ -35,11 +51,29 @@ def locked() -> frozenset[str]:
 def adopt(**values: Any) -> None:
     """Change settings for every page. Call it from a callback, or follow it with a rerun.
 
-    A change that would move a locked setting is dropped whole, since half of it could mislead.
+    A change with an invalid value, or one that would move a locked setting, is dropped whole, since half of it
+    could mislead. Values are taken as a link would carry them, so a step limit of 20.0 becomes 20.
     """
+    _adopt(values, lambda kind, value: kind.parse(kind.text(value)))
+
+
+def adopt_texts(texts: Mapping[str, str]) -> None:
+    """As `adopt`, for values that are written as in a link."""
+    _adopt(texts, lambda kind, text: kind.parse(text))
+
+
+def _adopt(given: Mapping[str, Any], read: Callable[[Kind, Any], Any]) -> None:
+    values = {}
+    for name, value in given.items():
+        entry = SETTINGS[name]
+        try:
+            values[name] = read(entry.kind, value)
+        except (ValueError, TypeError):
+            st.session_state["notices"] = [f"{entry.label} must be {entry.kind.accepts}, so nothing was changed."]
+            return
     before, after = settings(), changed(settings(), values)
     held = sorted(SETTINGS[name].label for name in locked() & SETTINGS.keys() if after[name] != before[name])
-    st.session_state["notices"] = [f"The task locks {', '.join(held)}, so nothing was changed."] * bool(held)
+    st.session_state["notices"] = [f"The task locks {', '.join(held)}, so nothing was changed."] if held else []
     if not held:
         st.session_state["settings"] = after
 
@@ -54,12 +88,19 @@ def leave_assignment() -> None:
     st.session_state["settings"] = settings().change(task="", locked=None, goal=())
 
 
+def defaults(names: Iterable[str]) -> dict[str, Any]:
+    return {name: SETTINGS[name].default for name in names}
+
+
 def changed(before: Settings, values: Mapping[str, Any]) -> Settings:
-    """`before` with the values, and with whatever a change of data set implies."""
+    """`before` with the values, and with whatever their change implies for other settings."""
     implied: dict[str, Any] = {}
+    for name, value in values.items():
+        if name in _RESETS and value != before[name]:
+            implied |= defaults(_RESETS[name])
     old, new = before.data.dataset, values.get("dataset", before.data.dataset)
     if new != old or (new == "upload" and values.get("table_id", before.own.table_id) != before.own.table_id):
-        implied = {name: SETTINGS[name].default for name in _OF_ONE_DATASET}
+        implied |= defaults(_OF_DATASET)
         if new in BUNDLED or new == "upload":
             implied["degree"] = 1  # tables have many features, whose powers would run into thousands
         elif old in BUNDLED or old == "upload":

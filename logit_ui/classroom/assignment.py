@@ -148,7 +148,7 @@ def _goal() -> tuple[Condition, ...]:
                 "Value",
                 0.0,
                 1e9,
-                usual,
+                st.session_state.get(f"{key}:{quantity}:bound", usual),  # what an emptied box returns to
                 0.01 if usual < 1 else 1.0,
                 "%g",
                 key=f"{key}:{quantity}:bound",

@@ -25,8 +25,13 @@ def open_step(lesson: Lesson, number: int) -> None:
     state.go_to(step.page)
 
 
+def _close() -> None:
+    """A step may start paused, so that its result can be predicted. The pause ends with the lesson."""
+    state.adopt(**state.defaults(("lesson", "lesson_step", *state.PAUSES)))
+
+
 def _finish() -> None:
-    state.adopt(lesson="", lesson_step=1)
+    _close()
     state.go_to("lessons")
 
 
@@ -79,4 +84,4 @@ def draw() -> None:
         st.button(
             "Back", type="tertiary", on_click=open_step, args=(lesson, earlier), disabled=guess is None and number == 1
         )
-        st.button("Close", type="tertiary", on_click=state.adopt, kwargs={"lesson": "", "lesson_step": 1})
+        st.button("Close", type="tertiary", on_click=_close)

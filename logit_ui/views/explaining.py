@@ -81,14 +81,16 @@ def mirrored(key: str, value: Any) -> str:
 
 def number_boxes(setting: str, labels: Sequence[str], values: Sequence[float], largest: float, help: str) -> None:
     """A box for each number of a setting that holds several. Call it inside a horizontal container."""
-    keys = [mirrored(f"{setting}:{at}", max(-largest, min(largest, float(value)))) for at, value in enumerate(values)]
+    shown = [max(-largest, min(largest, float(value))) for value in values]
+    keys = [mirrored(f"{setting}:{at}", value) for at, value in enumerate(shown)]
 
     def adopt() -> None:
         state.adopt(**{setting: tuple(float(f"{st.session_state[key]:.12g}") for key in keys)})
 
     style = unless_locked(setting, help=help, width=135)
-    for label, key in zip(labels, keys, strict=False):
-        st.number_input(label, -largest, largest, step=0.1, format="%.6g", key=key, on_change=adopt, **style)
+    for label, key, value in zip(labels, keys, shown, strict=False):
+        # An emptied box returns to its default, so that is the value it has now.
+        st.number_input(label, -largest, largest, value, step=0.1, format="%.6g", key=key, on_change=adopt, **style)
 
 
 def toolbar() -> Any:
