@@ -29,6 +29,7 @@ P95 = 0.5
 CLASS_SIZES = (3, 6, 10, 15, 20, 30, 45, 60, 90)
 SOAK_RUNS = 5_000
 LONGEST_RUN = 120
+LARGEST_SWEEP = "/?dataset=blobs&rows=200000&classes=10&multiclass=ovo&sweep=alpha&degree=8"
 
 Visit = Callable[[random.Random], tuple[str, str]]  # → page, query
 
@@ -64,9 +65,10 @@ def plain_visits(user: int) -> Visit:
     return lambda chance: ("", f"seed={chance.randrange(10**6)}")
 
 
-def heavy_visits(user: int) -> Visit:
-    search = urlparse(LARGEST_SEARCH)
-    return lambda chance: (search.path.strip("/"), f"{search.query}&seed={chance.randrange(10**6)}")
+def heavy_visits(link: str) -> Visit:
+    """The same link again and again, with a new seed so that nothing is cached."""
+    parts = urlparse(link)
+    return lambda chance: (parts.path.strip("/"), f"{parts.query}&seed={chance.randrange(10**6)}")
 
 
 def connected(server: Server) -> connect:
@@ -99,25 +101,26 @@ async def user(
             await asyncio.gather(rerun(socket, *visit(chance), tally), asyncio.sleep(pause * chance.uniform(0.5, 1.5)))
 
 
-def lesson(
-    server: Server, visits: Callable[[int], Visit], users: int, with_search: bool = False, runs: int = 0
-) -> Tally:
-    """A class at work for some seconds; or, with `runs`, as fast as it can for that many."""
+def lesson(server: Server, visits: Callable[[int], Visit], users: int, heavy_link: str = "", runs: int = 0) -> Tally:
+    """A class at work for some seconds; or, with `runs`, as fast as it can for that many.
+
+    With `heavy_link`, one more user keeps opening that link, and is not timed.
+    """
     tally, ends, first = Tally(), time.monotonic() + (900 if runs else SECONDS), random.randrange(10**6)
 
     def going() -> bool:
         return time.monotonic() < ends and not 0 < runs <= len(tally.times)
 
     async def everyone() -> None:
-        search = with_search and asyncio.create_task(
-            user(server, heavy_visits(0), random.Random(first), 0, going, Tally())
-        )
+        heavy = None
+        if heavy_link:
+            heavy = asyncio.create_task(user(server, heavy_visits(heavy_link), random.Random(first), 0, going, Tally()))
         pause = 0 if runs else PAUSE
         await asyncio.gather(
             *(user(server, visits(first + n), random.Random(n), pause, going, tally) for n in range(users))
         )
-        if search:
-            search.cancel()
+        if heavy:
+            heavy.cancel()
 
     asyncio.run(everyone())
     return tally
@@ -134,18 +137,21 @@ def most_users(server: Server, visits: Callable[[int], Visit]) -> int:
     return held
 
 
+def p95_row(work: str, tally: Tally, target: float) -> Row:
+    ours = f"{len(tally.times)} runs, {tally.errors} errors"
+    return Row(f"{work}: p95", ours, "", tally.p95, target, " s", at_most=True)
+
+
 def rows() -> Iterator[Row]:
     with baseline() as server:
         plain = most_users(server, plain_visits)
     with serving() as server:
         held = most_users(server, our_visits)
         yield Row("Most users with p95 under 0.5 s", "", f"plain app {plain}", held, 60, " users")
-        for users, with_search, target in dict.fromkeys([(60, False, P95), (60, True, 1), (max(held, 2), True, 1)]):
-            tally = lesson(server, our_visits, users, with_search)
-            work = f"{users} users{' and the largest search' * with_search}: p95"
-            yield Row(
-                work, f"{len(tally.times)} runs, {tally.errors} errors", "", tally.p95, target, " s", at_most=True
-            )
+        yield p95_row("60 users", lesson(server, our_visits, 60), P95)
+        for users in dict.fromkeys([60, max(held, 2)]):
+            yield p95_row(f"{users} users and the largest search", lesson(server, our_visits, users, LARGEST_SEARCH), 1)
+        yield p95_row("20 users and the largest sweep", lesson(server, our_visits, 20, LARGEST_SWEEP), 1)
 
 
 def soak_rows() -> Iterator[Row]:
