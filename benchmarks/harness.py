@@ -29,9 +29,9 @@ _BROWSERS = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
-_SETTLED = """() => document.querySelector('[data-test-script-state=notRunning] .lab-question, .lab-notice')
+SETTLED = """() => document.querySelector('[data-test-script-state=notRunning] .lab-question, .lab-notice')
     && document.querySelector('[data-test-script-state=notRunning]')
-    && !document.querySelector('.lab-waiting, .lab-stale, .lab-chart[aria-busy=true]')
+    && !document.querySelector('.lab-waiting, .lab-stale, .lab-chart[aria-busy=true], .stMainBlockContainer[inert]')
     && !document.querySelector('[class*=st-key-board-]:not(:has(.lab-board))')"""
 
 
@@ -92,9 +92,9 @@ def chromium() -> Iterator[Browser]:
 def settle(page: Page, quiet_ms: int = 120) -> None:
     """Wait until the script has ended and every panel is drawn and current, and stays so."""
     while True:
-        page.wait_for_function(_SETTLED, timeout=60_000)
+        page.wait_for_function(SETTLED, timeout=60_000)
         page.wait_for_timeout(quiet_ms)
-        if page.evaluate(_SETTLED):
+        if page.evaluate(SETTLED):
             return
 
 

@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from logit_core.settings.table import parse_settings
 from logit_core.studies.reading import Reading
 from logit_ui import chrome, state, turns
 from logit_ui.charts.marks import PerFrame
@@ -44,7 +44,7 @@ class Board:
         self._listening: dict[str, Panel] = {}  # these stay in memory until the next run
         self._wanted, self._quiet_until = set(" ".join(rows).split()) - {"."}, 0.0
         self._frame = {"name": name, "rows": list(rows), "columns": columns, "height": height}
-        self._stamp = st.session_state["board_stamp"] = st.session_state.get("board_stamp", 0) + 1
+        self._run = uuid4().hex  # not a count, which would start again when the page gets a new session
         # Declaring a folder is how Streamlit serves files from a package. The browser then loads each once.
         declare_component("live", path=PACKAGE / "live")
         declare_component("plotly", path=str(files("plotly") / "package_data"))
@@ -64,7 +64,7 @@ class Board:
         self._listening |= {name: own for name, own in panels.items() if own.on_click or own.on_drag or own.on_stroke}
         part = {
             "board": self._frame,
-            "stamp": self._stamp,
+            "run": self._run,
             "index": self._parts,
             "panels": panels,
             "scrub": scrub and replace(scrub, locked=scrub.setting in state.locked()),
@@ -86,7 +86,7 @@ class Board:
         event = st.session_state[f"board-{self._name}"].get("event") or {}
         if "set" in event:
             st.session_state["scrubbed"] = event.get("scrubbed", False)
-            state.adopt(**parse_settings(event["set"])[0])
+            state.adopt_texts(event["set"])
             return
         panel = self._listening.get(event.get("panel", ""))
         if panel and panel.on_stroke and "stroke" in event:

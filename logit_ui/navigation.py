@@ -1,6 +1,6 @@
-"""The row of pages, with Share, Export and Present.
+"""The row of pages, with Share, Export and Present, and the watch on the connection to the server.
 
-It is one small component, because the browser redraws Streamlit's own bar and buttons at every
+The row is one small component, because the browser redraws Streamlit's own bar and buttons at every
 change, ahead of the chart.
 """
 
@@ -12,6 +12,7 @@ from logit_ui.paths import PACKAGE, PAGES
 from logit_ui.sharing.dialog import share_dialog
 
 _SCRIPT = "".join((PACKAGE / "live" / name).read_text(encoding="utf-8") for name in ("navigation.js", "focus.js"))
+_CONNECTION_SCRIPT = (PACKAGE / "live" / "connection.js").read_text(encoding="utf-8")
 _DIALOGS = {"share": share_dialog, "export": export_dialog}
 
 
@@ -33,5 +34,6 @@ def draw() -> None:
         on_page_change=_on_page,
         on_tool_change=_on_tool,
     )
+    st.components.v2.component("connection", js=_CONNECTION_SCRIPT, isolate_styles=False)(key="connection")
     if dialog := _DIALOGS.get(str(pressed.get("tool"))):
         dialog()

@@ -76,6 +76,11 @@ def run() -> None:
             current.run()
     except InputError as error:
         _explain(error, lab)
+    except Exception:
+        # Streamlit's own message comes after the board, which fills the screen.
+        with top:
+            notice("Part of this page could not be computed. Change a setting, or go back to undo the last.", "bad")
+        raise
     finally:
         _lab.reset(token)
 

@@ -41,7 +41,7 @@ def report_board(lab: Lab) -> dict[str, object]:
         content |= extras
     return {
         "board": {"name": "report", "rows": playground.ROWS, "columns": playground.COLUMNS, "height": 560},
-        "stamp": 1,
+        "run": "report",
         "index": 0,
         **content,
         "reading": _without_advice(content["reading"]),

@@ -19,7 +19,11 @@ export function plotly() {
     const script = document.createElement("script");
     script.src = import.meta.resolve("../logit_ui.board.plotly/plotly.min.js");
     script.onload = () => resolve(/** @type {any} */ (window).Plotly);
-    script.onerror = reject;
+    script.onerror = () => {
+      loading = undefined; // the next change tries again
+      script.remove();
+      reject(new Error("plotly.min.js did not load"));
+    };
     document.head.append(script);
   });
   return loading;
@@ -114,10 +118,11 @@ export function layoutOf(spec, ranges, width, height, theme) {
 
 /** One Plotly chart. It redraws only what differs, after the canvases have been painted. */
 export class Chart {
-  /** @param {HTMLElement} holder @param {(ranges: Span[]) => void} onZoom */
-  constructor(holder, onZoom) {
+  /** @param {HTMLElement} holder @param {(ranges: Span[]) => void} onZoom @param {(error: unknown) => void} onFailure */
+  constructor(holder, onZoom, onFailure) {
     this.holder = /** @type {any} */ (holder);
     this.onZoom = onZoom;
+    this.onFailure = onFailure;
     /** @type {{traces: object[], layout: any} | null} */
     this.wanted = null;
     this.shown = "";
@@ -133,7 +138,15 @@ export class Chart {
     const idle = !this.wanted;
     this.wanted = { traces, layout };
     this.holder.ariaBusy = "true";
-    if (idle) requestAnimationFrame(() => setTimeout(() => this.draw()));
+    if (idle) requestAnimationFrame(() => setTimeout(() => this.draw().catch((error) => this.fail(error))));
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    this.wanted = null;
+    this.shown = "";
+    this.holder.ariaBusy = "false";
+    this.onFailure(error);
   }
 
   async draw() {

@@ -10,9 +10,11 @@ import { atFrame, decode } from "./values.js";
 /** @typedef {import("./types").Component} Component */
 
 const sheet = element("link", "", document.head);
-const styled = new Promise((resolve) => (sheet.onload = sheet.onerror = resolve));
+export const styled = new Promise((resolve, reject) => {
+  sheet.onload = resolve;
+  sheet.onerror = () => reject(new Error("board.css did not load"));
+});
 Object.assign(sheet, { rel: "stylesheet", href: import.meta.resolve("./board.css") });
-await styled;
 
 class Board {
   /** @param {string} name */
@@ -33,7 +35,10 @@ class Board {
     /** @type {Component | null} */
     this.host = null;
     /** @type {import("./types").Emit} */
-    this.emit = (event) => this.host?.setTriggerValue("event", event);
+    this.emit = (event) => {
+      this.host?.setTriggerValue("event", event);
+      dispatchEvent(new CustomEvent("lab-sent", { detail: () => this.emit(event) })); // for connection.js
+    };
     this.scrubber = new Scrubber(this.root, () => this.requestFrame(), this.emit);
     /** @type {Map<string, Panel>} */
     this.panels = new Map();
@@ -41,13 +46,17 @@ class Board {
     this.headline = { stats: null, reading: null };
     /** Parts of one run are shown in order, though Streamlit may deliver them in any. @type {Part[]} */
     this.queue = [];
+    /** Each run's stamp: its number in order of arrival. The server's count would start again with its session. @type {Map<string, number>} */
+    this.stamps = new Map();
     this.stamp = this.nextIndex = this.pending = 0;
     this.theme = "";
     this.observer = new ResizeObserver(() => this.fit());
   }
 
-  /** Streamlit repeats a part when the theme changes. @param {Component} component @param {Part} part */
-  take(component, part) {
+  /** Streamlit repeats a part when the theme changes. @param {Component} component @param {Omit<Part, "stamp">} sent */
+  take(component, sent) {
+    const part = { ...sent, stamp: this.stamps.get(sent.run) ?? this.stamps.size + 1 };
+    this.stamps.set(part.run, part.stamp);
     if (part.index === 0) {
       this.host = component;
       if (this.root.parentElement !== component.parentElement) {
@@ -62,7 +71,7 @@ class Board {
     const theme = readTheme(this.root.isConnected ? this.root : component.parentElement);
     if (JSON.stringify(theme) !== this.theme) {
       this.theme = JSON.stringify(theme);
-      for (const panel of this.panels.values()) if (panel.spec) panel.update(panel.spec, theme, panel.frame);
+      for (const panel of this.panels.values()) panel.attempt(() => panel.spec && panel.update(panel.spec, theme, panel.frame));
     }
     this.queue.push(part);
     for (let next; (next = this.queue.find(({ stamp, index }) => stamp === this.stamp && index === this.nextIndex)); ) {
@@ -111,10 +120,10 @@ class Board {
       const panel = this.panels.get(name);
       if (!panel) continue;
       Object.assign(panel, { stamp: part.stamp, family: scrubber.scrub?.family, sentAt: scrubber.scrub?.index ?? 0 });
-      panel.update(spec, theme, scrubber.index);
+      panel.attempt(() => panel.update(spec, theme, scrubber.index));
     }
     this.dim();
-    setTimeout(plotly);
+    setTimeout(() => plotly().catch(() => {})); // a head start; the panels that need it report a failure
   }
 
   requestFrame() {
@@ -122,7 +131,7 @@ class Board {
       this.pending = 0;
       const { scrubber } = this;
       this.writeHeadline();
-      for (const panel of this.panels.values()) if (panel.family === scrubber.scrub?.family) panel.showFrame(scrubber.index);
+      for (const panel of this.panels.values()) if (panel.family === scrubber.scrub?.family) panel.attempt(() => panel.showFrame(scrubber.index));
       this.dim();
     });
   }
@@ -178,7 +187,7 @@ addEventListener("keydown", (event) => boards.forEach((board) => board.scrubber.
 
 /** @param {Component} component */
 export function receive(component) {
-  /** @type {Part} */
+  /** @type {Omit<Part, "stamp">} */
   const part = decode(JSON.parse(component.data.part));
   const board = boards.get(part.board.name) ?? new Board(part.board.name);
   boards.set(part.board.name, board);

@@ -18,6 +18,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
   const [nav, actions] = parentElement.querySelectorAll(".lab-nav, .lab-actions");
 
+  /** @param {"page" | "tool"} kind @param {string} name */
+  function send(kind, name) {
+    setTriggerValue(kind, name);
+    dispatchEvent(new CustomEvent("lab-sent", { detail: () => send(kind, name) })); // for connection.js
+  }
+
   data.pages.forEach(([name, title], index) => {
     const link = /** @type {HTMLAnchorElement} */ (nav.children[index] ?? nav.appendChild(document.createElement("a")));
     const path = name === "playground" ? "./" : name;
@@ -29,13 +35,13 @@ export default function ({ data, parentElement, setTriggerValue }) {
     link.onclick = (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
-      setTriggerValue("page", name);
+      send("page", name);
     };
   });
 
   data.tools.forEach(([name, label], index) => {
     const button = /** @type {HTMLElement} */ (actions.children[index] ?? actions.appendChild(document.createElement("button")));
     if (button.textContent !== label) button.textContent = label;
-    button.onclick = () => setTriggerValue("tool", name);
+    button.onclick = () => send("tool", name);
   });
 }

@@ -14,6 +14,7 @@ import { atFrame, moves } from "./values.js";
 /** @typedef {import("./types").Mark} Mark */
 /** @typedef {import("./types").View} View */
 
+const FAILED = "This chart could not be drawn. Reload the page to try again.";
 const SAVE_ICON = "M11 4h2v8l3-3 1.4 1.4L12 15.8 6.6 10.4 8 9l3 3zM5 18h14v2H5z";
 
 /** A sharp canvas of a size in CSS pixels, cleared. @param {HTMLCanvasElement} canvas @param {number} width @param {number} height */
@@ -43,7 +44,7 @@ export class Panel {
     this.canvas = element("canvas", "", this.plot);
     this.canvas.role = "img";
     this.canvas.ariaLabel = "Loading";
-    this.chart = new Chart(element("div", "lab-chart", this.plot), (ranges) => this.setZoom(ranges));
+    this.chart = new Chart(element("div", "lab-chart", this.plot), (ranges) => this.setZoom(ranges), (error) => this.fail(error));
     this.message = element("p", "lab-message", this.plot);
     this.table = element("div", "lab-table", this.plot);
     this.table.tabIndex = 0;
@@ -75,12 +76,30 @@ export class Panel {
     this.size = this.zoomKey = this.legendKey = this.family = "";
     this.isStale = false;
     listen(this);
-    this.observer = new ResizeObserver(() => this.size !== this.measure().join() && this.redraw());
+    this.observer = new ResizeObserver(() => this.size !== this.measure().join() && this.attempt(() => this.redraw()));
     this.observer.observe(this.plot);
   }
 
   measure() {
     return [this.plot.clientWidth, this.plot.clientHeight];
+  }
+
+  /** A panel that fails says so, and the others are still drawn. @param {() => void} draw */
+  attempt(draw) {
+    try {
+      draw();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    this.root.classList.remove("lab-waiting");
+    this.root.classList.add("lab-failed");
+    this.message.role = "alert";
+    setText(this.message, FAILED);
+    reportError(error);
   }
 
   /** @param {PanelSpec} spec @param {import("./types").Theme} theme @param {number} frame */
@@ -89,7 +108,8 @@ export class Panel {
     if (zoomKey !== this.zoomKey) this.zoom = null;
     Object.assign(this, { spec, theme, frame, zoomKey });
     if (this.drag?.released) this.drag = null;
-    this.root.classList.remove("lab-waiting");
+    this.root.classList.remove("lab-waiting", "lab-failed");
+    this.message.role = null;
     this.root.classList.toggle("lab-drags", Boolean(spec.on_drag));
     this.root.classList.toggle("lab-tabular", spec.marks[0]?.kind === "Table");
     this.root.classList.toggle("lab-paints", Boolean(spec.on_stroke || spec.on_drag));
@@ -109,7 +129,7 @@ export class Panel {
   /** @param {import("./types").Span[] | null} ranges */
   setZoom(ranges) {
     this.zoom = ranges;
-    this.redraw();
+    this.attempt(() => this.redraw());
   }
 
   /** @param {boolean} outdated by a newer run @param {boolean} behind the scrubber */

@@ -71,6 +71,8 @@ export interface Reading {
 
 export interface Part {
   board: { name: string; rows: string[]; columns: string; height: number | null };
+  run: string;
+  /** Added by the board: a later run has a larger one. */
   stamp: number;
   index: number;
   panels: Record<string, PanelSpec>;

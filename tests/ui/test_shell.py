@@ -3,6 +3,7 @@ import pytest
 
 from logit_ui import cache
 from logit_ui.launch import streamlit_arguments
+from logit_ui.scrubbing import Scrubbing
 from tests.app import boards, open_app, run, texts
 
 
@@ -91,3 +92,14 @@ def test_only_an_explicit_host_opens_the_server_to_others():
 def test_a_page_says_what_a_strategy_lacks(dataset, strategy, said):
     app = open_app("evaluation", dataset=dataset, multiclass=strategy)
     assert sum("no joint likelihood" in text for text in texts(app, "aside")) == said
+
+
+def test_an_error_after_the_first_panel_is_announced_above_the_board(monkeypatch):
+    def broken(_):
+        raise ZeroDivisionError
+
+    app = open_app()
+    monkeypatch.setattr(Scrubbing, "sweep", property(broken))
+    app.run()
+    assert app.exception
+    assert texts(app)[0].startswith("Part of this page could not be computed")
