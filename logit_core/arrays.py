@@ -13,7 +13,9 @@ Bools = NDArray[np.bool_]
 
 def row_mean(values: NDArray[Any], weights: Floats | None) -> Floats:
     """The mean over the last axis. Without weights, each row counts once."""
-    return values.mean(axis=-1) if weights is None else (values * weights).sum(axis=-1) / weights.sum()
+    if weights is None:
+        return values.sum(axis=-1) / values.shape[-1]
+    return (values * weights).sum(axis=-1) / weights.sum()
 
 
 def root_mean_square(values: Floats, weights: Floats | None) -> Floats:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from propcache.api import cached_property
 from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
 from logit_core.arrays import Floats, Ints
@@ -55,7 +56,7 @@ class Split:
         classes = self.dataset.classes
         return np.bincount(self.parts * classes + self.dataset.y, minlength=3 * classes).reshape(3, classes)
 
-    @property
+    @cached_property
     def rare_class(self) -> int | None:
         """The rarest class of the training rows, if it is rare and has a validation row to be found."""
         y, classes = self.dataset.y, self.dataset.classes

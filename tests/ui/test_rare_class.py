@@ -21,7 +21,7 @@ def test_a_rare_class_leads_a_headline_that_is_no_longer(page, view):
     rare, usual = stats(page, **RARE, **view, threshold=0.99), stats(page, **view)
     assert list(rare.items())[:2] == [("Rare class found", "0 of 20"), ("Validation accuracy", "95.0%")]
     assert "Rare class found" not in usual
-    assert len(rare) <= len(usual)
+    assert len(rare) == len(usual)
 
 
 def test_many_rare_rows_are_given_as_a_share():

@@ -1,4 +1,4 @@
-"""The shared model's report, and the headline that keeps the baseline in view."""
+"""The shared model's report, and the headline that keeps the baseline, or a rare class, in view."""
 
 from logit_core.studies.explaining.report import Mistakes, Report, mistakes, report_on
 from logit_core.wording import decimals, percent
@@ -25,8 +25,7 @@ def beside_baseline(lab: Lab, report: Report, *more: str) -> list[Stat]:
     help = f"The share of validation rows predicted right. The baseline's is {baseline.value}."
     stats = [stat("Validation accuracy", report.scores["Accuracy"], percent, help), baseline]
     if (rare_class := lab.split.rare_class) is not None:
-        # It takes the room of the further scores or, where there are none, of the baseline.
-        return [rare_class_found(report.confusion, rare_class, lab.dataset.class_names), *stats][: 3 if more else 2]
+        stats = [rare_class_found(report.confusion, rare_class, lab.dataset.class_names), stats[0]]
     return stats + [
         stat(name, report.scores[name], decimals, f"The baseline's is {decimals(report.baseline[name])}.")
         for name in more

@@ -122,7 +122,7 @@ def test_row_numbers_count_the_rows_that_have_no_target():
     data = dataset_of(uploaded_source(frame), Columns("label", features=("number",)))
     problem = prepare(split_rows(data, SplitSettings(), 0), Form(1))
     run = exact_optimum(problem, Penalty())
-    table, terms = mistakes(problem, run, run.last_step, 0.5).table(problem), first_rows(problem)
+    table, terms = mistakes(problem, run, 0.5).table(problem), first_rows(problem)
     assert len(table)
     assert_array_equal(table["row"], table["number"])
     assert_array_equal(terms.index, terms["number"])

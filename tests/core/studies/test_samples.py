@@ -25,8 +25,9 @@ from logit_core.studies.choosing.refits import refit
 from logit_core.studies.choosing.resampling import resample
 from logit_core.studies.choosing.schemes import fit_folds
 from logit_core.studies.curves import folded_rows
+from logit_core.studies.fitting import exact_optimum
 from logit_core.studies.many.multilabel import affordable, fit_method
-from logit_core.studies.problem import exact_optimum, prepare
+from logit_core.studies.problem import prepare
 from logit_core.studies.surface import loss_surface
 from logit_core.studies.validation import Judging, fold_scores
 from logit_core.studies.window import window_on
