@@ -166,7 +166,7 @@ def test_the_searches_keep_their_height_and_their_buttons_in_a_presented_lesson(
 
 
 def test_what_gives_the_answer_away_is_covered_until_the_prediction(page):
-    visit(page, "/evaluation", lesson="spam", lesson_step=2, evaluation_view="threshold")
+    visit(page, "/evaluation", lesson="spam", lesson_step=2, evaluation_view="threshold", rows=2000, balance=0.05)
     found = page.locator(".lab-stats div", has_text="Rare class found").locator("dd")
     matrix = page.get_by_role("application", name="Confusion matrix")
     expect(page.get_by_role("application", name="ROC curve")).to_be_visible()
