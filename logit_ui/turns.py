@@ -2,6 +2,8 @@
 
 Python threads that all work at once slow each other far more than waiting in line does. A long job
 offers its turn at every progress report, and the longer it has run, the more newcomers go before it.
+Those do not wait for its next report: on a large table that can be a second away, and is spent in
+NumPy, which lets other threads run.
 """
 
 import heapq
@@ -35,7 +37,7 @@ class _Line:
             job.called.clear()
             heapq.heappush(self.waiting, job)
             self._lock.notify_all()
-            if self._holder is None or self._holder is job:
+            if self._holder is None or self._holder is job or job.place < self._holder.place:
                 self._call_next()
         while not job.called.wait(LONGEST_SILENCE / 2):
             with self._lock:

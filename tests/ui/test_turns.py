@@ -39,6 +39,15 @@ def test_only_a_long_job_gives_way(monkeypatch, short_job, expected):
     assert done == expected
 
 
+def test_a_newcomer_does_not_wait_for_a_long_jobs_next_report(monkeypatch):
+    monkeypatch.setattr(turns, "SHORT_JOB", -60)
+    done = []
+    with turns.turn():
+        turns.give_way()
+        queued(done, "next").join(30)
+        assert done == ["next"]
+
+
 def test_a_job_that_hangs_does_not_freeze_the_rest(monkeypatch):
     monkeypatch.setattr(turns, "LONGEST_SILENCE", 0.02)
     done = []
