@@ -1,10 +1,14 @@
-"""Python that refits the current model, as a script and as a notebook.
+"""Python that gives the current model's scores, as a script and as a notebook. It needs no part of Logit Lab.
+
+The scores come from the app's own weights, which no other solver would find to the last digit. Where those are
+the optimum, scikit-learn then refits them as a check.
 
 Users' names enter the code only as `repr` literals, and the rows stay in a JSON file beside it.
 """
 
 import io
 import json
+import re
 import textwrap
 import zipfile
 from dataclasses import dataclass
@@ -13,83 +17,68 @@ import numpy as np
 import pandas as pd
 
 from logit_core.data.source import Encoding, label_codes
-from logit_core.optimizers import OPTIMIZERS
 from logit_core.solvers.run import Run, Status
+from logit_core.studies.final import final_fit
 from logit_core.studies.fitting import Model
 from logit_core.studies.problem import Problem
-from logit_core.wording import counted
 
 Cell = tuple[str, str]  # a sentence of ours, and code
+
+SAGA_BUDGET = 10**9  # rows × weights × passes: about ten seconds
 
 _SCORES: Cell = (
     "The scores that the app shows. The table's rows are the true classes, and its columns the predicted ones.",
     """part, numbers = "Test" if FINAL else "Validation", range(len(CLASSES))
 print(f"{part} accuracy: {(predicted == y)[held_out].mean():.1%}")
-print(f"{part} log loss: {log_loss(y[held_out], probabilities[held_out], labels=numbers):.3f}")
+print(f"{part} log loss: {-log_probabilities[held_out, y[held_out]].mean():.3f}")
 print(pd.DataFrame(confusion_matrix(y[held_out], predicted[held_out], labels=numbers), CLASSES, CLASSES))""",
 )
 
 
 @dataclass(frozen=True)
 class Recipe:
+    name: str  # of the model, with no text of the user's
     problem: Problem
     encoding: Encoding
     model: Model
-    run: Run
-    optimum: Run
+    fit: Run
 
     @property
-    def why_not_sklearn(self) -> str:
-        """scikit-learn finds the optimum, so it cannot reproduce a model that is somewhere else."""
-        step = self.run.last_step
-        return {
-            Status.MAX_STEPS: f"had not converged after {counted(step, 'step')}",
-            Status.PAUSED: f"is paused at step {step:,}",
-            Status.STOPPED_SHORT: "was stopped short by its tolerance",
-            Status.DIVERGED: "diverged",
-            Status.SEPARATED: "has no finite optimum, since the classes separate and there is no penalty",
-        }.get(self.run.status, "")
+    def strategy(self) -> str:
+        return "binary" if self.problem.dataset.classes == 2 else self.problem.form.multiclass
 
 
 def cells(recipe: Recipe) -> list[Cell]:
     """The first cell introduces the rest, and imports."""
-    body = [
-        _load(recipe),
-        _terms(recipe),
-        _our_fit(recipe) if recipe.why_not_sklearn else _sklearn_fit(recipe),
-        _SCORES,
-    ]
+    body = [_load(recipe), _terms(recipe), _predictions(recipe), _SCORES]
+    if recipe.fit.status == Status.CONVERGED:
+        body.append(_refit(recipe))
     code = "\n".join(source for _, source in body)
     imports = {
-        "itertools": ["combinations"],
-        "pathlib": ["Path"],
+        "scipy.special": ["expit", "log_expit", "log_softmax", "logit", "logsumexp"],
         "sklearn.compose": ["ColumnTransformer"],
         "sklearn.impute": ["SimpleImputer"],
         "sklearn.linear_model": ["LogisticRegression"],
-        "sklearn.metrics": ["confusion_matrix", "log_loss"],
+        "sklearn.metrics": ["confusion_matrix"],
         "sklearn.pipeline": ["make_pipeline"],
         "sklearn.preprocessing": ["PolynomialFeatures", "StandardScaler"],
         "sklearn.utils.class_weight": ["compute_sample_weight"],
-        "logit_core": ["LogitClassifier"],
     }
-    used = {module: [name for name in names if f"{name}(" in code] for module, names in imports.items()}
+    used = {module: [name for name in names if re.search(rf"\b{name}\(", code)] for module, names in imports.items()}
     lines = [f"from {module} import {', '.join(names)}" for module, names in used.items() if names]
-    standard = [line for line in lines if line.split()[1] in ("itertools", "pathlib")]
-    header = ["import json", *standard, "", "import numpy as np", "import pandas as pd", *lines[len(standard) :]]
+    header = ["import json", "from pathlib import Path", "", "import numpy as np", "import pandas as pd", *lines]
     return [(_introduction(recipe), "\n".join(header)), *body]
 
 
 def _introduction(recipe: Recipe) -> str:
-    if why := recipe.why_not_sklearn:
-        return (
-            f"This run {why}. scikit-learn would give another model, so the steps are repeated with logit_core, "
-            "which is installed with Logit Lab."
+    if recipe.fit.status == Status.CONVERGED:
+        method = "The app's weights are read from data.json and scored, then refitted with scikit-learn 1.9 or later."
+    else:
+        method = (
+            "The app's weights are read from data.json and scored. They are not refitted: they are not an optimum, "
+            "so scikit-learn would find another model."
         )
-    gap = recipe.problem.disagreement(recipe.run.theta, recipe.optimum.theta)
-    return (
-        "The model from Logit Lab, refitted with scikit-learn 1.9 or later. This finds the exact optimum; the app "
-        f"stopped at its tolerance, with validation probabilities within {gap:.1g} of it."
-    )
+    return f"From Logit Lab: {recipe.name}. {method}"
 
 
 def _load(recipe: Recipe) -> Cell:
@@ -110,7 +99,7 @@ def _load(recipe: Recipe) -> Cell:
         f"""{columns}
 CLASSES = {_literal(list(recipe.problem.dataset.class_names))}
 
-# True gives the app's test score: a refit on the training and validation rows, scored on the test rows.
+# True gives the app's test score: its fit to the training and validation rows, scored on the test rows.
 FINAL = False
 
 saved = json.loads(Path("data.json").read_text())
@@ -151,77 +140,82 @@ def _terms(recipe: Recipe) -> Cell:
     )
 
 
-def _sklearn_fit(recipe: Recipe) -> Cell:
-    penalty, form, classes = recipe.model.penalty, recipe.problem.form, recipe.problem.dataset.classes
+def _predictions(recipe: Recipe) -> Cell:
+    by_strategy = {
+        "binary": f"""log_probabilities = log_expit(np.column_stack([-z, z]))
+predicted = (z[:, 0] >= logit({recipe.model.threshold!r})).astype(int)  # the threshold""",
+        "softmax": """log_probabilities = log_softmax(z, axis=1)
+predicted = z.argmax(axis=1)""",
+        "ovr": """log_probabilities = log_softmax(log_expit(z), axis=1)  # the sigmoids, rescaled to sum to 1
+predicted = z.argmax(axis=1)""",
+        "ovo": """first, second = np.triu_indices(len(CLASSES), 1)  # each score is of a second class over a first
+lead = np.zeros((len(y), len(CLASSES), len(CLASSES)))
+lead[:, second, first], lead[:, first, second] = z, -z
+votes = np.triu(lead > 0).sum(axis=2) + np.tril(lead >= 0, -1).sum(axis=2)
+predicted = (votes + expit(lead).sum(axis=2) / len(CLASSES)).argmax(axis=1)  # the sums break ties
+log_probabilities = log_softmax(-logsumexp(-lead, axis=2), axis=1)""",
+    }
+    return (
+        "The model. Each row of theta holds an intercept, then a weight for each term.",
+        f"""fitted = saved["final model" if FINAL else "model"]
+theta = np.array(fitted["weights"])
+z = theta[:, 0] + terms @ theta[:, 1:].T
+{by_strategy[recipe.strategy]}""",
+    )
+
+
+def _refit(recipe: Recipe) -> Cell:
+    penalty, form = recipe.model.penalty, recipe.problem.form
     c = f"1 / (len(rows) * {penalty.strength!r})" if penalty.strength else "np.inf"
-    share = penalty.l1_share * bool(penalty.strength)
-    weights = 'compute_sample_weight("balanced", y[train])' if form.class_weight == "balanced" else "1"
-    fit = f"""weights = np.ones(len(y))
-weights[train] = {weights}
-
-
-def fit(rows, labels):
+    share = penalty.l1_share if penalty.strength else 0.0
+    if share:
+        passes = SAGA_BUDGET // (len(recipe.problem.split.train) * recipe.fit.theta.size)
+        solver = f'solver="saga", tol=1e-8, max_iter={np.clip(passes, 10, 10_000)}, random_state=0'
+    else:
+        solver = 'solver="newton-cg", tol=1e-8'
+    row_weights, weighted = "", ""
+    if form.class_weight == "balanced":
+        row_weights = (
+            'row_weights = np.ones(len(y))\nrow_weights[train] = compute_sample_weight("balanced", y[train])\n'
+        )
+        weighted = ", sample_weight=row_weights[rows]"
+    models = {
+        "ovr": "[refit(train, y == k, theta[[k]]) for k in range(len(CLASSES))]",
+        "ovo": """[
+        refit([row for row in train if y[row] in (a, b)], y == b, theta[[pair]])
+        for pair, (a, b) in enumerate(zip(first, second))
+    ]""",
+    }.get(recipe.strategy, "[refit(train, y, theta)]")
+    sentence = "The refit, from the app's weights: from zero it is slow under a weak penalty. C is 1 / (rows × α)."
+    if share and not recipe.fit.theta[:, 1:].any(axis=1).all():
+        sentence += " Where every weight is zero, saga stops before its intercept has settled."
+    return (
+        sentence,
+        f"""def refit(rows, labels, start):
     model = LogisticRegression(
         C={c}, l1_ratio={share!r}, fit_intercept={form.fit_intercept},
-        solver="{"saga" if share else "newton-cholesky"}", tol=1e-9, max_iter=100_000,
+        {solver}, warm_start=True,
     )
-    return model.fit(terms[rows], labels[rows], sample_weight=weights[rows])
+    model.intercept_, model.coef_ = start[:, 0].copy(), start[:, 1:].copy()
+    return model.fit(terms[rows], labels[rows]{weighted})
 
 
-"""
-    if classes == 2 or form.multiclass == "softmax":
-        fit += "model = fit(train, y)\nprobabilities = model.predict_proba(terms)\n" + _predicted(
-            recipe, "probabilities.argmax(axis=1)"
-        )
-    elif form.multiclass == "ovr":
-        fit += """models = [fit(train, y == k) for k in range(len(CLASSES))]
-probabilities = np.column_stack([model.predict_proba(terms)[:, 1] for model in models])
-probabilities /= probabilities.sum(axis=1, keepdims=True)
-predicted = probabilities.argmax(axis=1)"""
-    else:
-        fit += """beats = np.zeros((len(y), len(CLASSES), len(CLASSES)))  # the probability of one class over another
-for a, b in combinations(range(len(CLASSES)), 2):
-    model = fit([row for row in train if y[row] in (a, b)], y == b)
-    beats[:, a, b], beats[:, b, a] = model.predict_proba(terms).T.clip(1e-300)
-predicted = ((beats > 0.5).sum(axis=2) + beats.sum(axis=2) / len(CLASSES)).argmax(axis=1)  # votes, then sums
-probabilities = 1 / (beats.mT / (beats + np.eye(len(CLASSES))) + np.eye(len(CLASSES))).sum(axis=2)
-probabilities /= probabilities.sum(axis=1, keepdims=True)"""
-    return "The fit. scikit-learn's C is 1 / (rows × α).", fit
-
-
-def _our_fit(recipe: Recipe) -> Cell:
-    form, penalty, training = recipe.problem.form, recipe.model.penalty, recipe.model.training
-    split = recipe.problem.split
-    options = {
-        "standardize": False,
-        "fit_intercept": form.fit_intercept,
-        "class_weight": None if form.class_weight == "none" else form.class_weight,
-        "multiclass": form.multiclass,
-        **vars(penalty),
-        **vars(training),
-        "batch_size": None,
-        "max_steps": recipe.model.as_training.step_limit,
-        "start": [list(row) for row in training.start] or None,
-    }
-    texts = {name: repr(value) for name, value in options.items()}
-    if OPTIMIZERS[training.optimizer].takes_batches:
-        usual, final = (training.batch_rows(len(rows)) for rows in (split.train, split.development))
-        texts["batch_size"] = f"{usual}" if usual == final else f"{final} if FINAL else {usual}"
-    listed = "".join(f"    {name}={text},\n" for name, text in texts.items())
-    code = (
-        f"model = LogitClassifier(\n{listed}).fit(terms[train], y[train])\nprobabilities = model.predict_proba(terms)\n"
+{row_weights}if fitted["is optimum"]:
+    models = {models}
+    refitted = np.vstack([np.column_stack([model.intercept_, model.coef_]) for model in models])
+    gap, largest = np.abs(refitted - theta).max(), np.abs(theta).max()
+    print(f"scikit-learn's weights are within {{gap:.1g}} of the app's, whose largest is {{largest:.3g}}.")
+else:
+    print("On these rows the app's weights are not an optimum, so they are not refitted.")""",
     )
-    return "The same run, step for step.", code + _predicted(recipe, "model.predict(terms)")
-
-
-def _predicted(recipe: Recipe, of_many: str) -> str:
-    binary = f"(probabilities[:, 1] >= {recipe.model.threshold!r}).astype(int)"
-    return f"predicted = {binary if recipe.problem.dataset.classes == 2 else of_many}"
 
 
 def script(recipe: Recipe) -> str:
     (introduction, imports), *rest = cells(recipe)
-    parts = [f"# {sentence}\n{code}" for sentence, code in rest]
+    parts = [
+        f"{textwrap.fill(sentence, 115, initial_indent='# ', subsequent_indent='# ')}\n{code}"
+        for sentence, code in rest
+    ]
     return "\n\n".join([f'"""{textwrap.fill(introduction, 110)}\n"""', imports, *parts]) + "\n"
 
 
@@ -254,11 +248,23 @@ def code_archive(recipe: Recipe, labeled_rows: pd.DataFrame) -> bytes:
         features[name] = column.astype(object).where(column.notna(), None).tolist()
     split = recipe.problem.split
     rows = {"y": split.dataset.y, "train": split.train, "validation": split.validation, "test": split.test}
+    saved = {
+        "features": features,
+        **{name: part.tolist() for name, part in rows.items()},
+        "model": _saved_model(recipe.problem, recipe.fit, recipe.model),
+        "final model": _saved_model(*final_fit(split, recipe.problem.form, recipe.model), recipe.model),
+    }
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("model.py", script(recipe))
         archive.writestr("model.ipynb", notebook(recipe))
-        archive.writestr(
-            "data.json", json.dumps({"features": features} | {name: part.tolist() for name, part in rows.items()})
-        )
+        archive.writestr("data.json", json.dumps(saved))
     return file.getvalue()
+
+
+def _saved_model(problem: Problem, fit: Run, model: Model) -> dict[str, object]:
+    # The app zeroes a term that is constant on the training rows. The script does not, so its weight is zeroed.
+    weights = problem.design.reported(fit.theta, model.penalty) * (problem.design.expansion.terms.gain != 0)
+    # The score of a class with no training rows falls for ever, though the solver stops.
+    has_every_class = len(np.unique(problem.dataset.y[problem.split.train])) == problem.dataset.classes
+    return {"weights": weights.tolist(), "is optimum": bool(fit.status == Status.CONVERGED and has_every_class)}

@@ -8,12 +8,13 @@ from logit_core.metrics import METRICS
 from logit_core.studies.curves import Curve
 from logit_core.studies.explaining.inference import coefficients
 from logit_core.studies.prediction import predictions
+from logit_ui.descriptions import model_name
 from logit_ui.export.code import Recipe
 from logit_ui.lab import Lab
 
 
 def recipe_of(lab: Lab) -> Recipe:
-    return Recipe(lab.problem, encoding_of(lab.table, lab.columns), lab.model, lab.fit, lab.optimum)
+    return Recipe(model_name(lab), lab.problem, encoding_of(lab.table, lab.columns), lab.model, lab.fit)
 
 
 def labeled_rows(lab: Lab) -> pd.DataFrame:
