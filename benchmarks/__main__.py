@@ -4,11 +4,12 @@ import argparse
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import browser, choosing, explaining, load, loading, pages, shapes, solvers
+from benchmarks import browser, choosing, explaining, load, loading, pages, shapes, solvers, verdicts
 from benchmarks.report import HEADER
 
 PARTS = {
     "solvers": solvers.rows,
+    "verdicts": verdicts.rows,
     "race": explaining.rows,
     "studies": choosing.rows,
     "change": browser.rows,

@@ -49,7 +49,7 @@ EXPERIMENTS = (
     Experiment(
         "Break the learning rate",
         "Gradient descent diverges at η = 100. Drag η down: it settles, then crawls.",
-        {"optimizer": "gd", "learning_rate": 100.0, "alpha": 0.01, "sweep": "learning_rate"},
+        {"optimizer": "gd", "learning_rate": 100.0, "alpha": 0.003, "sweep": "learning_rate"},
     ),
 )
 

@@ -39,6 +39,8 @@ def test_a_link_that_leaves_a_setting_out_gets_its_own_versions_default():
 def test_links(stored, monkeypatch):
     link = urlparse(stored["link"])
     parameters = dict(parse_qsl(link.query, keep_blank_values=True))
+    if "v" not in parameters:  # a bare address follows today's defaults; this is the changelog's upgrade step
+        parameters |= {"v": "1", "end": "1"}
     app = open_app(link.path.strip("/") or "playground", **parameters)
     assert_sound(app)
     assert not texts(app)

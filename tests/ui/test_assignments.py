@@ -24,13 +24,16 @@ def button(app, label):
 
 def test_every_quantity_is_measured():
     lab = Lab(Settings())
-    checks = check_goal(tuple(Condition(name, "min", 0) for name in QUANTITIES), lab.problem, lab.model, lab.run, 5)
+    checks = check_goal(tuple(Condition(name, "min", 0) for name in QUANTITIES), lab.problem, lab.model, lab.fit, 5)
     values = {check.condition.quantity: check.value for check in checks}
     X, y = lab.dataset.X[lab.split.development], lab.dataset.y[lab.split.development]
     for name, scoring in [("cv_accuracy", "accuracy"), ("cv_auc", "roc_auc"), ("cv_log_loss", "neg_log_loss")]:
         expected = cross_val_score(pipeline(3, ByAlpha()), X, y, cv=make_folds(y, 5, 42), scoring=scoring).mean()
         assert values[name] == pytest.approx(abs(expected), abs=1e-4)
-    assert (values["validation_accuracy"], values["steps_to_converge"]) == (lab.frames.validation_accuracy[0], lab.step)
+    assert (values["validation_accuracy"], values["steps_to_converge"]) == (
+        lab.frames.validation_accuracy[0],
+        lab.run.last_step,
+    )
     assert all(check.met for check in checks)
 
 

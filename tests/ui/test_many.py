@@ -183,10 +183,11 @@ def test_an_experiment_shows_what_it_claims(label):
     assert CLAIMS[label](board(open_app(page, **experiment.values)))
 
 
-@pytest.mark.parametrize(("step", "said"), [(3, True), ("last", False)])
-def test_the_multilabel_page_says_that_a_paused_step_does_not_apply(step, said):
-    app = open_app("multilabel", dataset="regions", rows=50, step=step)
-    assert any("paused step" in text for text in texts(app, "aside")) == said
+def test_a_pause_holds_the_multilabel_models_too():
+    finished, paused = (board(open_app("multilabel", dataset="regions", step=step)) for step in ("last", 1))
+    assert "unfinished" in paused["reading"]["text"]
+    assert "unfinished" not in finished["reading"]["text"]
+    assert paused["panels"]["scores"]["marks"][0]["rows"] != finished["panels"]["scores"]["marks"][0]["rows"]
 
 
 def test_whole_numbers_are_jittered_in_a_slice_and_nowhere_else():

@@ -64,15 +64,11 @@ def test_the_frame_under_the_thumb_is_what_release_gives(sweep, others):
     ("values", "verdict"),
     [
         ({}, "Good fit"),
-        (
-            {"balance": 0.1, "noise": 0.8, "rows": 2000, "optimizer": "newton", "threshold": 0.1},
-            "Only ranks well",
-        ),
         ({"degree": 1}, "Underfitting"),
         ({"alpha": 1.0, "optimizer": "newton"}, "Underfitting"),
-        ({"step": 3}, "Paused"),
+        ({"step": 3}, "Unfinished"),
         ({"optimizer": "gd", "learning_rate": 0.01}, "Not yet converged"),
-        ({"optimizer": "rmsprop"}, "Not settling"),
+        ({"optimizer": "rmsprop", "learning_rate": 1.0}, "Not settling"),
         ({"dataset": "separable", "penalty": "none"}, "Separable"),
         ({"label_noise": 0.5, "rows": 2000}, "No signal"),
         ({"optimizer": "gd", "learning_rate": 1000.0, "degree": 10, "standardize": False}, "Diverged"),
@@ -92,7 +88,7 @@ def test_try_this_claims_hold():
     assert board(**EXPERIMENTS[0].values)["stats"]["Training accuracy"] == "100.0%"
     assert spiral["degree 1"] == "Underfitting"
     assert float(board(**{**EXPERIMENTS[1].values, "degree": 7})["stats"]["Validation accuracy"][:-1]) > 95
-    assert [rate[f"η = {value}"] for value in (100, 3, 0.001)] == ["Diverged", "Good fit", "Not yet converged"]
+    assert [rate[f"η = {value}"] for value in (100, 5, 0.001)] == ["Diverged", "Good fit", "Not yet converged"]
 
 
 def test_try_this_starts_from_the_defaults():

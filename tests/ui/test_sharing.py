@@ -65,8 +65,8 @@ def test_a_painting_from_an_upload_is_as_private_as_the_upload():
     ("link", "cause"),
     [
         (LINK[:-400], "cut short"),
-        (LINK.replace("v=1", "v=2", 1), "newer Logit Lab"),
-        (LINK.replace("v=1", "v=one", 1), "damaged"),
+        (LINK.replace("v=2", "v=3", 1), "newer Logit Lab"),
+        (LINK.replace("v=2", "v=one", 1), "damaged"),
         (LINK.replace("alpha=0.001", "alpha=0.0O1"), "damaged at the setting “alpha”"),
         (LINK + "&x=" + "a" * 8000, "longer than the limit"),
         (LINK + "&table=AAAA", "damaged or cut short"),
@@ -91,7 +91,7 @@ FILE = experiment_file("playground", UPLOAD, SOURCE)
     ("data", "cause"),
     [
         (FILE[:-50], "cut short"),
-        (FILE.replace(b'"version": 1', b'"version": 2'), "newer"),
+        (FILE.replace(b'"version": 2', b'"version": 3'), "newer"),
         (FILE.replace(b'"degree": "1"', b'"degree": 1'), "damaged"),
         (FILE.replace(b'"degree": "1"', b'"degree": "99"'), "“degree”"),
         (json.dumps(json.loads(FILE) | {"table": json.loads(FILE)["table"][:-30]}).encode(), "damaged"),

@@ -93,7 +93,7 @@ def test_an_l1_path_to_nearly_no_penalty_is_optimal_in_every_fold(name, classes,
     data, alphas = generate(name, 300, 0.3, classes=classes, seed=0), np.geomspace(10, 1e-6, 30)
     splits = StratifiedKFold(10, shuffle=True, random_state=0).split(data.X, data.y)
     folds = stack([Design.of(data.X[fit], data.y[fit], classes, Form(degree)).unpenalized for fit, _ in splits])
-    for alpha, theta in zip(alphas, alpha_path(folds, alphas, 1, 1e-6), strict=True):
+    for alpha, theta in zip(alphas, alpha_path(folds, alphas, 1, np.full(30, 1e-6)), strict=True):
         objective = folds.penalized(alpha, 1)
         assert objective.residual(theta, objective.gradient(theta)).max() < 2e-6
 

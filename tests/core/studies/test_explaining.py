@@ -26,7 +26,7 @@ from logit_core.studies.explaining.likelihood import row_losses
 from logit_core.studies.explaining.microscope import examine
 from logit_core.studies.explaining.probe import EXAMPLE_THETA, probe, three_points, worked_rows
 from logit_core.studies.explaining.race import race
-from logit_core.studies.fitting import exact_optimum, run_training
+from logit_core.studies.fitting import Model, exact_optimum, fit_model, run_training
 from logit_core.studies.problem import prepare
 from logit_core.studies.window import window_on
 
@@ -49,8 +49,7 @@ HAND = by_hand(SPLIT, window_on(SPLIT), 1)
 
 def weights_of(split, form, penalty=NONE, training=EXACT):
     problem = prepare(split, form)
-    run = run_training(problem, penalty, training)
-    return coefficients(problem, penalty, run, run.last_step)
+    return coefficients(problem, penalty, fit_model(problem, Model(penalty, training, "last", 0.5)))
 
 
 @pytest.mark.parametrize("form", [Form(1), Form(2), Form(1, standardize=False)])
@@ -86,7 +85,7 @@ def test_standard_errors_with_three_classes_equal_statsmodels():
     [
         (SPLIT, Form(1), Penalty(), EXACT, "penalty"),
         (SPLIT, Form(1), NONE, Training("gd", max_steps=2), "not converged"),
-        (SPLIT, Form(1), NONE, Training("gd", tol=0.1), "tolerance"),
+        (SPLIT, Form(1), NONE, Training("gd", tol=0.1), "not converged"),
         (SPLIT, Form(1, class_weight="balanced"), NONE, EXACT, "class weights"),
         (split_of(generate("separable")), Form(1), NONE, EXACT, "separable"),
         (split_of(replace(LINEAR, X=LINEAR.X[:, :1] * [1, 2])), Form(1), NONE, EXACT, "collinear"),
@@ -133,7 +132,7 @@ def test_the_nearest_place_on_a_curved_boundary():
 def test_row_losses_equal_sklearns():
     problem = prepare(SPLIT, Form(1))
     run, theirs = exact_optimum(problem, NONE), sm.Logit(Y, sm.add_constant(X)).fit(disp=0)
-    ours, p = row_losses(problem, run, (run.last_step,), 0.5), theirs.predict()
+    ours, p = row_losses(problem, (run,), 0.5), theirs.predict()
     expected = log_loss(Y, p), brier_score_loss(Y, p), zero_one_loss(Y, p >= 0.5)
     assert_allclose([mean[0] for mean in ours.means.values()], expected, rtol=1e-6)
     assert ours.log10_likelihood[0] == pytest.approx(theirs.llf / np.log(10))

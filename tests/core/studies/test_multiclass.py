@@ -28,7 +28,7 @@ X, Y, WINDOW = SPLIT.dataset.X, SPLIT.dataset.y, window_on(SPLIT)
 def fitted(strategy, degree=2):
     problem = prepare(SPLIT, Form(degree, multiclass=strategy))
     run = exact_optimum(problem, Penalty())
-    return problem, run, run.last_step
+    return problem, run
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
@@ -44,9 +44,9 @@ def test_every_strategy_nears_its_optimum_under_every_penalty_and_optimizer(stra
 
 
 def test_softmax_scores_and_a_worked_point_equal_scikit_learns():
-    problem, run, step = fitted("softmax")
+    problem, run = fitted("softmax")
     theirs = pipeline(2, ByAlpha()).fit(X[SPLIT.train], Y[SPLIT.train])
-    held, y, ours = X[SPLIT.validation], Y[SPLIT.validation], multiclass.outcome_of(problem, run, step)
+    held, y, ours = X[SPLIT.validation], Y[SPLIT.validation], multiclass.outcome_of(problem, run)
     assert (ours.confusion == confusion_matrix(y, theirs.predict(held))).all()
     assert ours.macro_f1 == pytest.approx(f1_score(y, theirs.predict(held), average="macro"))
     assert ours.loss == pytest.approx(log_loss(y, theirs.predict_proba(held)), rel=1e-5)
@@ -56,16 +56,16 @@ def test_softmax_scores_and_a_worked_point_equal_scikit_learns():
 
 
 def test_the_drawn_one_vs_one_regions_are_the_predictions_even_in_ties():
-    problem, run, step = fitted("ovo", 3)
-    layers = multiclass.confidence_field(problem, WINDOW, run, step).values[0]
+    problem, run = fitted("ovo", 3)
+    layers = multiclass.confidence_field(problem, WINDOW, run).values[0]
     z = scores_at(WINDOW, problem.design.expansion, run.theta, grid_places(WINDOW.spans, layers.shape[-1]))
     assert (multiclass.disputes(problem.coding, z)["tied vote"] > 0).any()
     assert (layers.argmax(axis=0).ravel() == problem.coding.predict(z)).all()
 
 
 def test_each_pairs_model_sees_only_its_two_classes():
-    problem, run, step = fitted("ovo")
-    found, counts = multiclass.inside(problem, WINDOW, run, step), np.bincount(Y[SPLIT.train])
+    problem, run = fitted("ovo")
+    found, counts = multiclass.inside(problem, WINDOW, run), np.bincount(Y[SPLIT.train])
     assert found.model_rows.tolist() == [counts[a] + counts[b] for a in range(4) for b in range(a + 1, 4)]
     assert found.rows.sum() == len(SPLIT.validation)
     assert set(found.votes.sum(axis=1)) == {6}

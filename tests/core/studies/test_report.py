@@ -35,7 +35,7 @@ def fitted(classes=2, degree=2):
     problem, data = prepare(split, Form(degree)), split.dataset
     theirs = pipeline(degree, ByAlpha()).fit(data.X[split.train], data.y[split.train])
     run = exact_optimum(problem, Penalty())
-    return (problem, run, run.last_step), data.y[split.validation], theirs.predict_proba(data.X[split.validation])
+    return (problem, run), data.y[split.validation], theirs.predict_proba(data.X[split.validation])
 
 
 def scores_by_sklearn(y, p, predicted):
