@@ -41,9 +41,12 @@ async function reconnect(app) {
   block("stMainBlockContainer", true);
   block("stSidebarUserContent", true);
 
-  await until(isConnected);
-  requestRun();
-  await until(() => !isIdle());
+  // The connection may drop again before the run has begun.
+  do {
+    await until(isConnected);
+    requestRun();
+    await until(() => !isIdle() || !isConnected());
+  } while (!isConnected());
   // The sidebar is drawn before a progress bar is, and is the way out of long work.
   await until(() => isIdle() || (isConnected() && document.querySelector(".st-key-progress [data-stale=false]")));
   block("stSidebarUserContent", false);

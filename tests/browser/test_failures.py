@@ -48,8 +48,8 @@ def test_the_first_change_after_a_restart_is_made_and_drawn(page):
 # A socket that can go dead unnoticed. It leaves out the third protocol, the session's id, so that a page
 # that comes back gets a new session, as it does after a long cut.
 _UNRELIABLE_SOCKET = """window.WebSocket = class extends WebSocket {
-    constructor(url, protocols) { super(url, protocols.slice(0, 2)); window.socket = this; }
-    send(message) { if (this.isDead) this.close(); else super.send(message); }
+    constructor(url, protocols) { super(url, protocols.slice(0, 2)); }
+    send(message) { if (window.messagesToLose-- > 0) this.close(); else super.send(message); }
 }"""
 
 
@@ -57,11 +57,11 @@ def test_a_click_into_a_dead_connection_counts_in_the_next_session(page):
     page.add_init_script(_UNRELIABLE_SOCKET)
     visit(page, "/model", model_view="point")
     before = page.get_by_test_id("reading").inner_text()
-    page.evaluate("socket.isDead = true")
+    page.evaluate("messagesToLose = 2")  # the click, and the first request after reconnecting
     page.mouse.click(*pixel_of(page, "boundary", 1, 0.5))
     assert json.loads(f"[{await_setting(page, 'point')}]") == pytest.approx([1, 0.5], abs=0.05)
     assert page.get_by_test_id("reading").inner_text() != before
-    page.evaluate("socket.isDead = true")
+    page.evaluate("messagesToLose = 1")
     go_to(page, "Data")
 
 
