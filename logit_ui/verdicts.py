@@ -152,14 +152,18 @@ def _read(lab: Lab, shown: Shown, found: Diagnosis) -> Reading:
     standing = (
         "as good as any" if own.held_out <= rival.held_out else f"near the {decimals(rival.held_out)} of the best"
     )
-    return _good_fit(lab, shown, f"{has}, {standing} degree and α tried.")
+    return _good_fit(lab, shown, found, f"{has}, {standing} degree and α tried.")
 
 
-def _good_fit(lab: Lab, shown: Shown, text: str) -> Reading:
+def _good_fit(lab: Lab, shown: Shown, found: Diagnosis, text: str) -> Reading:
     """It is green only if no number on the screen says otherwise."""
     baseline, frames = cached(_baseline_scores, lab.split), shown.frames
     if shown.value(frames.validation_loss) >= baseline[0]:
         return Reading("Good fit", f"{text} The class weights make its plain loss worse than guessing.", "neutral")
+    if not found.is_far_ahead:
+        return Reading(
+            "Good fit", f"{text} That is a slim lead over the {decimals(found.baseline)} of guessing.", "neutral"
+        )
     if shown.value(frames.validation_accuracy) < baseline[1] + CLEAR_LEAD:
         return Reading("Good fit", f"{text} Yet always guessing the commonest class is as accurate.", "neutral")
     return Reading("Good fit", text, "good")

@@ -66,6 +66,7 @@ class Diagnosis:
     own: Trial
     rival: Trial  # the one to switch to, if the verdict calls for a change; otherwise the best
     baseline: float  # the held-out loss of a model that ignores the features
+    is_far_ahead: bool = False  # of the baseline: by so much that no luck in these rows explains it
 
 
 def rivals_for(data: Dataset, form: Form, own: Candidate) -> list[tuple[Candidate, ...]]:
@@ -156,7 +157,8 @@ def diagnose(own: Trial, rivals: Sequence[Trial], baseline: Trial, split: Split)
         verdict = Verdict.NO_SIGNAL
     else:
         verdict = Verdict.UNCLEAR
-    return Diagnosis(verdict, own, best, baseline.held_out)
+    over_baseline, doubt = lead(own, baseline)
+    return Diagnosis(verdict, own, best, baseline.held_out, is_far_ahead=over_baseline > 4 * doubt + 2 * optimism)
 
 
 def _standard_error(values: Floats) -> float:
