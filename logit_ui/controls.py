@@ -43,7 +43,7 @@ def control(
     # The value is also the widget's default, which is what the browser shows if it mounts the widget anew.
     # The state is written only when it differs, or a quick second move of the widget would be pulled back.
     # A change of page loses the state while the browser keeps the old value, which it would then send as a move.
-    if key not in st.session_state or st.session_state[key] != value:
+    if not state.is_new_session() and (key not in st.session_state or st.session_state[key] != value):
         st.session_state[key] = value
 
     def adopt() -> None:
@@ -74,6 +74,12 @@ def control(
         _number(entry.label, kind, value, typed, auto, common)
     else:
         raise TypeError(f"{name} has no widget")
+
+    # A page that has reconnected may hold a move which its old session never heard. Streamlit calls no callback for it.
+    can_show_value = value in choices or (isinstance(kind, Switch | Number) and not choices)
+    if state.is_new_session() and can_show_value and st.session_state[key] != value:
+        adopt()
+        st.rerun()
 
 
 def _number(label: str, kind: Number, value: Any, typed: bool, auto: float | None, common: dict[str, Any]) -> None:

@@ -119,7 +119,8 @@ def restore(opened: Opened, name: str) -> None:
 def read_address() -> list[str]:
     """Take the settings from the address on arrival, and on Back or Forward. Returns what the user must be told."""
     context = get_script_run_ctx()
-    if "settings" not in st.session_state or (context and context.is_history_navigation):
+    st.session_state["new_session"] = "settings" not in st.session_state
+    if is_new_session() or (context and context.is_history_navigation):
         before = st.session_state.setdefault("settings", Settings())
         try:
             opened = open_link(st.query_params.to_dict())
@@ -131,6 +132,11 @@ def read_address() -> list[str]:
         st.session_state["address_read"] = st.query_params.to_dict(), settings()
     notices: list[str] = st.session_state["notices"]
     return notices
+
+
+def is_new_session() -> bool:
+    """Whether this is the session's first run. The page in the browser may be older, if it has reconnected."""
+    return bool(st.session_state["new_session"])
 
 
 def _keep_own_data(before: Settings) -> None:

@@ -65,6 +65,24 @@ def test_a_click_into_a_dead_connection_counts_in_the_next_session(page):
     go_to(page, "Data")
 
 
+@pytest.mark.parametrize(
+    ("label", "setting", "before", "after"),
+    [
+        ("Polynomial degree", "degree", "3", "4"),
+        ("Strength α", "alpha", None, "0.0015"),
+        ("Learning rate η", "learning_rate", None, "1"),
+    ],
+)
+def test_a_slider_moved_on_a_dead_connection_counts_in_the_next_session(page, label, setting, before, after):
+    page.add_init_script(_UNRELIABLE_SOCKET)
+    visit(page, dataset="moons", degree=3, penalty="elasticnet")
+    others = address(page)
+    page.evaluate("messagesToLose = 1")
+    page.get_by_role("slider", name=label).press("ArrowRight")
+    assert await_setting(page, setting, before) == after
+    assert address(page) == {**others, setting: after}
+
+
 @pytest.fixture
 def failing_page(browser, server):
     """A page whose script errors are expected."""
