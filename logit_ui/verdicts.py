@@ -21,7 +21,8 @@ from logit_core.studies.diagnosis import (
     diagnose,
     fold_losses,
     folds_for,
-    rivals_for,
+    grid_trials,
+    path_of,
     trials_of,
 )
 from logit_core.studies.frames import Frames
@@ -107,9 +108,10 @@ def diagnoses(lab: Lab, shown: Sequence[Shown]) -> list[Diagnosis]:
     split, form, found = lab.split, replace(lab.settings.form, degree=1), []
     for _, alike in groupby(shown, lambda own: (own.candidate.degree, own.candidate.penalty.l1_share)):
         members = list(alike)
-        paths = rivals_for(lab.dataset, form, members[0].candidate)
-        folds = folds_for(split, form, paths, lab.settings.view.folds)
-        rivals = [trial for path in paths for trial in cached(trials_of, split, form, path, folds)]
+        folds = folds_for(split, form, members[0].candidate, lab.settings.view.folds)
+        rivals, own_path = cached(grid_trials, split, form, folds), path_of(lab.dataset, form, members[0].candidate)
+        if own_path[0] not in (trial.candidate for trial in rivals):
+            rivals = rivals + cached(trials_of, split, form, own_path, folds)
         baseline, candidates = baseline_trial(split, form, folds), tuple(dict.fromkeys(m.candidate for m in members))
         by_fold = dict(zip(candidates, cached(fold_losses, split, form, candidates, folds), strict=True))
         for own in members:

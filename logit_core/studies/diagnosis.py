@@ -24,7 +24,8 @@ from logit_core.studies.effort import affordable_rows, count_weights, row_work, 
 from logit_core.studies.problem import judged_loss, prepare
 from logit_core.studies.validation import over_folds
 
-RIVAL_DEGREES, RIVAL_ALPHAS = (1, 2, 3, 5, 7, 9), log_stops(1e-5, 1, (1,))
+USUAL_DEGREES, HIGHER_DEGREES = (1, 2, 3, 5), (7, 9)
+RIVAL_ALPHAS = log_stops(1e-5, 1, (1,))
 MOST_RIVAL_WEIGHTS = 110
 # With more rows the validation rows alone are evidence enough, and with more work the folds would take too long.
 MOST_FOLDED_ROWS, MOST_FOLDED_WORK = 2_000, 1e9
@@ -69,29 +70,41 @@ class Diagnosis:
     is_far_ahead: bool = False  # of the baseline: by so much that no luck in these rows explains it
 
 
-def rivals_for(data: Dataset, form: Form, own: Candidate) -> list[tuple[Candidate, ...]]:
-    """Paths over α: one of the model's own degree and penalty, and one under L2 for each of a few degrees."""
+def path_of(data: Dataset, form: Form, model: Candidate) -> tuple[Candidate, ...]:
+    """The same degree and kind of penalty at each rival α. Where there is no penalty, it is L2."""
+    penalty = Penalty(model.penalty.penalty, l1_ratio=model.penalty.l1_ratio) if model.penalty.l1_share else Penalty()
+    return Candidate(model.degree, penalty).over("alpha", stops_of("alpha", data, form, model.degree, RIVAL_ALPHAS))
 
-    def path(degree: int, penalty: Penalty) -> tuple[Candidate, ...]:
-        return Candidate(degree, penalty).over("alpha", stops_of("alpha", data, form, degree, RIVAL_ALPHAS))
+
+def _grid(data: Dataset, form: Form, degrees: Sequence[int]) -> list[Candidate]:
+    """L2 at each rival α, for those of the degrees that add terms and can be afforded."""
 
     def is_affordable(degree: int) -> bool:
         terms = count_terms(data.indicators, degree)
-        adds_terms = terms > count_terms(data.indicators, degree - 1)
-        return (
-            adds_terms and count_weights(data, form, degree) <= MOST_RIVAL_WEIGHTS and terms * len(data.y) <= MAX_CELLS
-        )
+        is_small = count_weights(data, form, degree) <= MOST_RIVAL_WEIGHTS and terms * len(data.y) <= MAX_CELLS
+        return degree == 1 or (is_small and terms > count_terms(data.indicators, degree - 1))
 
-    degrees = [degree for degree in RIVAL_DEGREES if degree == 1 or is_affordable(degree)]
-    own_penalty = own.penalty if own.penalty.l1_share else Penalty()
-    return list(dict.fromkeys([path(own.degree, own_penalty), *(path(degree, Penalty()) for degree in degrees)]))
+    paths = (path_of(data, form, Candidate(degree, Penalty())) for degree in filter(is_affordable, degrees))
+    return [candidate for path in paths for candidate in path]
 
 
-def folds_for(split: Split, form: Form, rivals: Sequence[Sequence[Candidate]], wanted: int) -> int:
+def grid_trials(split: Split, form: Form, folds: int) -> list[Trial]:
+    """The rivals of every model on these rows. A higher degree is tried while the last one still gained."""
+    trials = trials_of(split, form, _grid(split.dataset, form, USUAL_DEGREES), folds)
+    for degree in HIGHER_DEGREES:
+        candidates, highest = _grid(split.dataset, form, [degree]), trials[-1].candidate.degree
+        best_below = min((trial.held_out for trial in trials if trial.candidate.degree < highest), default=np.inf)
+        if not candidates or min(trial.held_out for trial in trials) > best_below - SMALL_LOSS:
+            break
+        trials += trials_of(split, form, candidates, folds)
+    return trials
+
+
+def folds_for(split: Split, form: Form, model: Candidate, wanted: int) -> int:
     """How many folds to judge on: as many as the cross-validation curve has, or none."""
-    rows = len(split.development)
-    work = rows * wanted * sum(row_work(split.dataset, form, path) for path in rivals)
-    counts = np.bincount(split.dataset.y[split.development])
+    data, rows = split.dataset, len(split.development)
+    work = rows * wanted * row_work(data, form, [*_grid(data, form, USUAL_DEGREES), *path_of(data, form, model)])
+    counts = np.bincount(data.y[split.development])
     can_be_folded = rows >= wanted and counts[counts > 0].min() >= (2 if split.stratify else wanted)
     return wanted if can_be_folded and rows <= MOST_FOLDED_ROWS and work <= MOST_FOLDED_WORK else 0
 

@@ -9,13 +9,20 @@ import pytest
 from logit_core.settings.table import Settings
 from logit_ui import lab as lab_module
 from logit_ui import state
+from logit_ui.classroom.lessons import FOLDER_VARIABLE, all_lessons
 from logit_ui.own_data import Upload
 from logit_ui.sharing.experiment import open_experiment
 from logit_ui.sharing.link import open_link
+from logit_ui.sharing.versions import VERSION
 from tests.app import assert_sound, open_app, texts
 
-FOLDER = Path(__file__).parent / "v1"
-STORED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
+FOLDER = Path(__file__).parent
+STORED = {
+    version: json.loads((FOLDER / f"v{version}" / "expected.json").read_text(encoding="utf-8"))
+    for version in range(1, VERSION + 1)
+}
+LINKS = [link for stored in STORED.values() for link in stored["links"]]
+FILES = {f"v{version}/{file['file']}": file for version, stored in STORED.items() for file in stored["files"]}
 
 
 def assert_whole(opened, stored_texts, expected, monkeypatch):
@@ -30,12 +37,25 @@ def assert_whole(opened, stored_texts, expected, monkeypatch):
         assert getattr(frames, name)[0] == pytest.approx(expected[name], abs=1e-5)
 
 
-def test_a_link_that_leaves_a_setting_out_gets_its_own_versions_default():
-    opened = open_link({"v": "1", "end": "1"})
-    assert STORED["defaults"].items() <= state.changed(Settings(), opened.values).as_text().items()
+@pytest.mark.parametrize("version", STORED)
+def test_a_link_that_leaves_a_setting_out_gets_its_own_versions_default(version):
+    opened = open_link({"v": str(version), "end": "1"})
+    assert STORED[version]["defaults"].items() <= state.changed(Settings(), opened.values).as_text().items()
 
 
-@pytest.mark.parametrize("stored", STORED["links"], ids=range(len(STORED["links"])))
+def test_a_pinned_model_of_version_1_keeps_its_training():
+    pinned = dict(open_link({"v": "1", "pinned": "degree:1;tol:0.01", "end": "1"}).values["pinned"])
+    assert pinned == {"degree": 1, "tol": 0.01, "learning_rate": 1, "max_steps": 300}
+
+
+@pytest.mark.parametrize(("version", "loss"), [(1, 0.219), (2, 0.516)])
+def test_lesson_files(version, loss, monkeypatch):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(FOLDER / "lessons"))
+    (step,) = all_lessons()[0][f"version{version}"].steps
+    assert lab_module.Lab(step.settings).frames.validation_loss[0] == pytest.approx(loss, abs=5e-4)
+
+
+@pytest.mark.parametrize("stored", LINKS, ids=range(len(LINKS)))
 def test_links(stored, monkeypatch):
     link = urlparse(stored["link"])
     parameters = dict(parse_qsl(link.query, keep_blank_values=True))
@@ -48,9 +68,9 @@ def test_links(stored, monkeypatch):
     assert_whole(open_link(parameters), settings, stored, monkeypatch)
 
 
-@pytest.mark.parametrize("stored", STORED["files"], ids=lambda stored: stored["file"])
-def test_experiment_files(stored, monkeypatch):
-    data = (FOLDER / stored["file"]).read_bytes()
+@pytest.mark.parametrize("path", FILES)
+def test_experiment_files(path, monkeypatch):
+    data, stored = (FOLDER / path).read_bytes(), FILES[path]
     page, opened = open_experiment(data)
     assert page == json.loads(data)["page"]
     assert_whole(opened, json.loads(data)["settings"], stored, monkeypatch)
