@@ -55,14 +55,17 @@ def press(page, label):
 def test_a_lesson_is_followed_by_enter_alone_from_page_to_page(page):
     visit(page, "/lessons")
     press(page, "Sigmoid and threshold")
-    for label in ("It grows without end", "Explain", "Next", "Shifts it", "Explain", "Finish", "1. Sigmoid"):
+    for label in ("It grows without end", "Explain", "Next", "Shifts it", "Explain", "Finish"):
         expect(page.get_by_role("button", name=label)).to_be_focused(timeout=30_000)
         page.keyboard.press("Enter")
+    # The page's tabs join the tab order a moment after they are drawn, so either can be its first control.
+    first_control = page.get_by_role("tab", name="Lessons").or_(page.get_by_role("button", name="1. Sigmoid"))
+    expect(first_control.and_(page.locator(":focus"))).to_be_visible(timeout=30_000)
 
 
 def test_the_focus_stays_near_a_button_that_goes_away(page):
     visit(page, step=5, start="1,1", lesson="sigmoid", lesson_step=2)
-    press(page, "Paused at step 5")
+    page.get_by_test_id("stSidebar").get_by_role("button", name="Train to the optimum").press("Enter")
     expect(page.get_by_role("button", name="Start from zero again")).to_be_focused(timeout=30_000)
     page.keyboard.press("Enter")
     expect(page.locator("summary", has_text="More about training")).to_be_focused(timeout=30_000)

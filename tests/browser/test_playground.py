@@ -52,7 +52,7 @@ def assert_boundary_shows(page, model, threshold):
     color = np.where(z[..., None] > 0, ImageColor.getrgb(ORANGE), ImageColor.getrgb(BLUE))
     error = np.abs(pixels - (strength * color + (1 - strength) * 245)).max(axis=2)
     assert np.quantile(error[free & (off_line > 4)], 0.99) < 5
-    on_line = pixels[free & (off_line < 0.4)].max(axis=1)
+    on_line = pixels[free & (off_line < 0.4), 0]  # in red, the optimum's green dashes are as dark as the ink
     assert len(on_line) > 50
     assert (on_line < 110).mean() > 0.97
 
