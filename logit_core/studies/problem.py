@@ -43,8 +43,26 @@ class Problem:
 
     @property
     def term_names(self) -> tuple[str, ...]:
-        """One per column of θ, the intercept first."""
+        """The plain terms, which weights in the user's units multiply. The intercept is first."""
         return self.design.expansion.monomials.names(self.dataset.feature_names)
+
+    @property
+    def weight_names(self) -> tuple[str, ...]:
+        """The terms that the columns of θ multiply.
+
+        A power of a centered feature is another term than the plain power, so such a feature gets a prime.
+        """
+        if not self.weight_note:
+            return self.term_names
+        features = zip(self.dataset.feature_names, self.dataset.indicators, strict=True)
+        primed = tuple(name if is_indicator else f"{name}′" for name, is_indicator in features)
+        return self.design.expansion.monomials.names(primed)
+
+    @property
+    def weight_note(self) -> str:
+        """What the primes in `weight_names` mean, if there are any."""
+        has_powers = self.form.degree > 1 and not all(self.dataset.indicators)
+        return "x′ is x in standard deviations from its mean." if self.form.standardize and has_powers else ""
 
     def on_training(self, theta: Floats, threshold: float | Floats = 0.5) -> Scored:
         """θ has shape (..., scores, terms), and the thresholds its leading shape."""

@@ -142,7 +142,7 @@ def values_over(objective: Objective, plane: Plane, spans: tuple[Span, Span], si
 
 def parameter_names(problem: Problem) -> tuple[str, ...]:
     """A name for each entry of θ, row by row."""
-    terms = ("intercept b", *(f"weight of {name}" for name in problem.term_names[1:]))
+    terms = ("intercept b", *(f"weight of {name}" for name in problem.weight_names[1:]))
     scores = problem.coding.score_names(problem.dataset.class_names)
     return terms if len(scores) == 1 else tuple(f"{term} ({score})" for score in scores for term in terms)
 

@@ -17,6 +17,7 @@ from logit_core.wording import number
 from logit_ui.charts.descent import relief_mark
 from logit_ui.charts.lanes import time_axis
 from logit_ui.charts.marks import Boxes, Line, Mark, Points, Rule, Segments, per_frame
+from logit_ui.charts.overflow import title_with_overflow
 from logit_ui.charts.panel import Axis, Panel
 from logit_ui.charts.theme import GOLD, GREEN, INK, MUTED, PATH, RED, VIOLET
 
@@ -66,6 +67,8 @@ def rate_panel(rates: Sequence[float], runs: Sequence[Run], study: RateStudy) ->
         marks.insert(3, Rule(x=2 / study.curvature, color=RED, label=f"2/λ = {number(2 / study.curvature)}"))
     across = Axis("learning rate η", (min(x[0], safe) / 1.4, max(x[-1], 2 * safe) * 1.4), log=True)
     note = "L is the largest curvature anywhere, and λ the largest at the optimum. The marks hold for gradient descent."
+    if study.values.max() > y.span[1]:
+        note += " A J off the top is drawn at the edge."
     return Panel("Final loss against learning rate", across, y, marks, note=note, summary=note, hint="Click to adopt")
 
 
@@ -118,4 +121,4 @@ def walk_panel(title: str, walk: warmup.Walk, y: Axis, curves: Sequence[tuple[st
             Line(steps, values, color=color, label=name, tips={"step": steps, name: values}),
             Points(per_frame(steps[:, None]), per_frame(values[:, None]), size=4.5, color=color),
         ]
-    return Panel(title, time_axis(steps), y, marks)
+    return Panel(title_with_overflow(title, y, *(values for _, values, _ in curves)), time_axis(steps), y, marks)

@@ -11,6 +11,7 @@ from logit_core.studies.explaining.report import HISTOGRAM_BINS, OF_PREDICTIONS,
 from logit_core.wording import decimals
 from logit_ui.charts.boundary import class_label
 from logit_ui.charts.marks import Boxes, Line, Mark, Points, Rule, Segments, Table, per_frame
+from logit_ui.charts.overflow import title_with_overflow
 from logit_ui.charts.panel import Axis, Panel
 from logit_ui.charts.roc import UNIT
 from logit_ui.charts.theme import FAINT, GOLD, GREEN, INK, MUTED, PATH, VALIDATION, class_color, class_shape
@@ -98,7 +99,9 @@ def criteria_panel(report: Report, curves: Mapping[str, Floats], best: Mapping[s
             Points([x[at]], [curves[name][at]], "star", 6, color=color),
         ]
     note = "Stars mark the best. Cost is a share of the worst possible."
-    return Panel("Choosing τ", Axis("threshold τ", (0, 1)), Axis("score", UNIT), marks, note=note, summary=note, **more)
+    y = Axis("score", UNIT)
+    title = title_with_overflow("Choosing τ", y, *curves.values())
+    return Panel(title, Axis("threshold τ", (0, 1)), y, marks, note=note, summary=note, **more)
 
 
 def calibration_panel(data: Dataset, calibration: Calibration, judged: Sequence[int], focus: int) -> Panel:

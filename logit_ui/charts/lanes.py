@@ -13,12 +13,13 @@ from logit_core.studies.surface import Surface
 from logit_core.wording import number
 from logit_ui.charts.descent import path_marks
 from logit_ui.charts.marks import Line, Mark, Points, Rule, Table, per_frame
+from logit_ui.charts.overflow import title_with_overflow
 from logit_ui.charts.panel import Axis, Panel
 from logit_ui.charts.theme import MUTED, SERIES
 
 _ENDINGS = {
     Status.CONVERGED: "met the tolerance",
-    Status.MAX_STEPS: "step limit",
+    Status.MAX_STEPS: "limit reached",
     Status.DIVERGED: "diverged",
     Status.SEPARATED: "no finite optimum",
 }
@@ -59,7 +60,9 @@ def curves_panel(
             Line(times, curve, 1.8, upto=per_frame(at + 1), color=color, label=label),
             Points(per_frame(times[at, None]), per_frame(curve[at, None]), size=4.5, color=color),
         ]
-    return Panel(title, x, y, marks, **{"summary": f"{title}, a curve for each run.", **more})
+    return Panel(
+        title_with_overflow(title, y, *curves), x, y, marks, **{"summary": f"{title}, a curve for each run.", **more}
+    )
 
 
 def lane_paths(surface: Surface, lane: Lane, stops: Floats | Ints, clock: str, color: str, name: str) -> list[Mark]:

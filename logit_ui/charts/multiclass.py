@@ -154,7 +154,7 @@ def weights_panel(problem: Problem, thetas: Floats) -> Panel:
     """θ has shape (frames, scores, terms). The colors keep one scale over all frames."""
     shown = thetas[:, : MOST_WEIGHTS[0], : MOST_WEIGHTS[1]]
     models = problem.coding.score_names(problem.dataset.class_names)[: shown.shape[1]]
-    terms = ("b", *problem.term_names[1 : shown.shape[2]])
+    terms = ("b", *problem.weight_names[1 : shown.shape[2]])
     cells, largest = shown.reshape(len(shown), -1), max(float(np.abs(shown).max()), 1e-12)
     written = len(terms) <= 10 and len(models) <= 8
     texts = [[decimals(value, 1) for value in frame] for frame in cells.tolist()] if written else []
@@ -172,5 +172,5 @@ def weights_panel(problem: Problem, thetas: Floats) -> Panel:
         name_axis("", models, upright=True),
         texts,
         tips,
-        note=f"{units}. Orange raises a score; blue lowers it.{part}",
+        note=f"{units}. Orange raises a score; blue lowers it.{part} {problem.weight_note}".strip(),
     )

@@ -140,7 +140,7 @@ def growth_panel(data: Labeled, known: Census) -> Panel:
         ]
     powers = 2.0 ** np.arange(0, np.log2(known.possible[-1]) + 1, 1 + int(np.log2(known.possible[-1])) // 7)
     return Panel(
-        "The powerset grows sparse",
+        "Sets as labels are added",
         Axis("labels used", (0.5, len(used) + 0.5), ticks={at: str(at) for at in used.tolist()}),
         Axis("sets", (0.8, 1.4 * known.possible[-1]), log=True, ticks={at: number(at, 7) for at in powers}, room=12),
         marks,

@@ -12,9 +12,10 @@ from logit_core.studies.explaining.inference import Z_95, Coefficients
 from logit_core.studies.explaining.likelihood import MARGIN_LOSSES, RowLosses
 from logit_core.studies.explaining.probe import Probe
 from logit_core.studies.window import Window
-from logit_core.wording import decimals, number, quoted
+from logit_core.wording import decimals, number, shortened
 from logit_ui.charts.boundary import class_label
 from logit_ui.charts.marks import Boxes, Labels, Line, Mark, Points, Rule, Segments, per_frame
+from logit_ui.charts.overflow import title_with_overflow
 from logit_ui.charts.panel import Axis, Panel
 from logit_ui.charts.theme import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, PATH, VIOLET, class_color, class_shape
 
@@ -32,7 +33,8 @@ def steepness_panel(norms: Floats, losses: Floats, best_loss: float) -> Panel:
     ]
     x = Axis("steepness ‖w‖", (norms[0] / 1.2, norms[-1] * 1.2), log=True)
     note = "Scaling b and w together leaves the boundary in place, and changes how sure the model is."
-    return Panel("Loss against steepness", x, Axis("mean log loss", (0, 1.5)), marks, note=note, summary=note)
+    y = Axis("mean log loss", (0, 1.5))
+    return Panel(title_with_overflow("Loss against steepness", y, losses), x, y, marks, note=note, summary=note)
 
 
 def probe_marks(window: Window, probe: Probe) -> list[Mark]:
@@ -110,17 +112,20 @@ def losses_panel(data: Dataset, rows: RowLosses) -> Panel:
         marks += _row_points(data, rows, losses, name)
     marks.append(Labels([-5.5, 5.5], [2.4, 2.4], ["← wrong side", "right side →"], 13, color=MUTED))
     note = f"Each training row appears once for each loss. Scores past ±{MARGIN_REACH:g} are drawn at the edge."
-    return Panel(
-        "Each row's loss", _margin_axis(data), Axis("loss", (-0.15, 5)), marks, note=f"{note} {rows.note}".strip()
-    )
+    y = Axis("loss", (-0.15, 5))
+    titles = [title_with_overflow("Each row's loss", y, losses) for losses in rows.losses["log loss"]]
+    return Panel(per_frame(titles), _margin_axis(data), y, marks, note=f"{note} {rows.note}".strip())
 
 
-def weights_panel(weights: Coefficients, score: int, toward: tuple[str, str], title: str, **more: Any) -> Panel:
+def weights_panel(
+    weights: Coefficients, score: int, toward: tuple[str, str], title: str, note: str, **more: Any
+) -> Panel:
     """The largest standardized weights as bars. `toward` names what a negative and a positive one speak for."""
     terms = sorted(weights.strongest(score, MOST_BARS), key=lambda term: weights.standardized[score, term])
     values, y = weights.standardized[score, terms], np.arange(len(terms), dtype=float)
-    names = [quoted(weights.names[term], 20)[1:-1] for term in terms]
-    tips = {"term": [weights.names[term] for term in terms], "standardized weight": values}
+    whole_names = [weights.standardized_names[term] for term in terms]
+    names = shortened(whole_names, 20, ending=3)  # the ending holds the prime and the power
+    tips = {"term": whole_names, "standardized weight": values}
     marks: list[Mark] = [
         Boxes(0 * y, y - 0.36, np.where(side, values, np.nan), y + 0.36, color=color, label=f"for {name}", tips=tips)
         for side, color, name in zip((values < 0, values >= 0), (BLUE, ORANGE), toward, strict=True)
@@ -133,6 +138,7 @@ def weights_panel(weights: Coefficients, score: int, toward: tuple[str, str], ti
         reach = reach + half
     edge, count = 1.08 * float(reach.max()) or 1.0, len(weights.names) - 1
     up = Axis("", (-0.7, len(terms) - 0.3), ticks=dict(enumerate(names)), room=max(4, 6 * max(map(len, names)) - 16))
-    note = f"The {len(terms)} largest of {count:,} weights." * (len(terms) < count)
+    if len(terms) < count:
+        note = f"The {len(terms)} largest of {count:,} weights. {note}".strip()
     summary = f"The largest standardized weights, from the most negative: {', '.join(names)}."
     return Panel(title, Axis("standardized weight", (-edge, edge)), up, marks, note=note, summary=summary, **more)

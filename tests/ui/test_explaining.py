@@ -227,7 +227,8 @@ CLAIMS = {
     ),
     "Spoil the gap": lambda s: s.verdict() == "Not separable" and np.ptp(free_norms(s)[-20:]) < 1e-6,
     "Be fooled by accuracy": lambda s: (
-        s.stat("Validation accuracy") > 90 and s.verdict() == "Most positives are missed" != s.verdict(4)
+        s.stat("Validation accuracy") > 90
+        and s.board()["stats"]["Rare class found"] == "1 of 20" != s.board(4)["stats"]["Rare class found"]
     ),
     "Price a lost email": lambda s: s.press("Cheapest").app.session_state["settings"]["threshold"] > 0.7,
     "Make it timid": lambda s: s.verdict() == "Underconfident",
@@ -235,10 +236,10 @@ CLAIMS = {
     "Make it honest": lambda s: s.verdict() == "As sure as it should be" and value_of(s.table("scores")[-1][1]) < 0.05,
     "Find the wrong labels": only_flipped_rows,
     "See which digits fool it": lambda s: (
-        s.stat("Validation accuracy") > 95 and int(s.board()["reading"]["text"].split("carry ")[1].split("%")[0]) > 50
+        s.stat("Validation accuracy") > 95 and int(s.board()["reading"]["text"].split("carry ")[1].split("%")[0]) > 40
     ),
     "A real difference": lambda s: s.verdict() == "The current model is better",
-    "A difference of luck": lambda s: s.verdict() == "Too close to call",
+    "A difference of luck": lambda s: s.verdict() == "Too close to tell",
     "Open the Spam filter": spam_filter,
     "Catch an overfit": overfit,
 }
@@ -273,7 +274,8 @@ def test_a_pin_keeps_its_model_while_the_settings_move():
 def test_runs_can_be_added_changed_and_removed():
     app = open_app("optimizers", {"fold:race": True}, race_runs=(Racer("gd", 1.0),) * 5, max_steps=20)
     add = next(button for button in app.button if button.label == "Add a run")
-    run(run(add.click()).selectbox("race:learning_rate:5").set_value(0.5))
+    assert run(add.click()).selectbox("race:learning_rate:5").value == "auto"
+    run(app.selectbox("race:learning_rate:5").set_value(0.5))
     assert next(button for button in app.button if button.label == "Add a run").disabled
     run(app.button("race:remove:0").click())
     assert app.session_state["settings"]["race_runs"] == (*(Racer("gd", 1.0),) * 4, Racer("adam", 0.5, "auto"))

@@ -13,7 +13,7 @@ from logit_ui.lab import Lab
 from logit_ui.own_data import Upload
 from logit_ui.views import multiclass, multilabel
 from tests.app import KINDS_OF_DATA, MARKUP, MARKUP_TABLE, assert_sound, boards, open_app, run, texts
-from tests.ui.test_export import EXACT, assert_code_reproduces, lab_of
+from tests.ui.test_export import assert_code_reproduces, lab_of
 
 PAGES = {"multiclass": multiclass.VIEWS, "multilabel": multilabel.VIEWS}
 EXPERIMENTS = {
@@ -121,7 +121,7 @@ def test_the_regions_work_on_pages_that_use_the_table(page, values):
 
 @pytest.mark.parametrize("values", [{"dataset": "regions", "target": "C"}, {"dataset": "digit_labels", "degree": 1}])
 def test_exported_code_reproduces_one_labels_model(values, tmp_path, monkeypatch):
-    assert_code_reproduces(lab_of(**values, **EXACT), tmp_path, monkeypatch)
+    assert_code_reproduces(lab_of(**values), tmp_path, monkeypatch)
 
 
 def figure(text):

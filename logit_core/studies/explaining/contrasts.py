@@ -9,6 +9,7 @@ import numpy as np
 
 from logit_core.arrays import Floats, Ints
 from logit_core.losses import SIGMOID_LOSS, SQUARED_LOSS
+from logit_core.metrics import accuracy, balanced_accuracy
 from logit_core.objective import Objective
 from logit_core.progress import each
 from logit_core.settings.model import Penalty, Training
@@ -37,6 +38,13 @@ class Valley:
     reach: float  # holds the whole path; the surface goes farther, to fill a panel that is not square
     lane: Lane
     penalty_added: bool  # since there was no optimum without one
+
+    def is_ahead_of(self, other: "Valley") -> bool:
+        """Whether its descent converges sooner; or, if neither converges, ends nearer its optimum."""
+        own, theirs = self.lane, other.lane
+        if own.run.arrived or theirs.run.arrived:
+            return own.run.arrived and (not theirs.run.arrived or own.run.last_step < theirs.run.last_step)
+        return bool(own.gaps[-1] < theirs.gaps[-1])
 
 
 def valley(problem: Problem, penalty: Penalty, tol: float | str) -> Valley:
@@ -69,6 +77,8 @@ class Profile:
     places: Floats  # t
     values: Floats
     lane: Lane
+    right: Floats  # training accuracy at each recorded step; balanced accuracy, if a class is rare
+    attainable: float  # the same for the good model
 
     def excess(self, first: int, last: int) -> float:
         """How far the loss rises above its chord between two places. A convex loss never does."""
@@ -87,10 +97,12 @@ def loss_profiles(problem: Problem, wrongness: float) -> list[Profile]:
     reach = wrongness / max(float(np.median(np.abs(problem.on_training(good).z))), 1e-3)
     places = np.linspace(-reach, max(2.0, reach / 2), 181)
 
+    measure = accuracy if problem.split.rare_class is None else balanced_accuracy
+    attainable = float(measure(problem.on_training(good)))
+
     def profile(objective: Objective) -> Profile:
-        return Profile(
-            places, objective.values_at(places[:, None, None] * good), _descent(objective, STEPS, -reach * good)
-        )
+        values, lane = objective.values_at(places[:, None, None] * good), _descent(objective, STEPS, -reach * good)
+        return Profile(places, values, lane, measure(problem.on_training(lane.run.path)), attainable)
 
     return each(profile, [replace(problem.design.unpenalized, loss=loss) for loss in (SIGMOID_LOSS, SQUARED_LOSS)])
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import entr
 
 from logit_core.arrays import Floats
 from logit_core.data.split import Split
@@ -29,6 +30,7 @@ class ByHand:
     window: Window
     best: Floats
     best_loss: float
+    baseline_loss: float  # of giving every row the classes' shares
     separated: bool  # then `best` is only one of ever steeper lines
 
     @property
@@ -63,6 +65,17 @@ class ByHand:
         others = STEEPNESS[np.abs(np.log(STEEPNESS / own)) > 0.03]
         index = int(others.searchsorted(own))
         return np.insert([self._from_square(normal, offset, value) for value in others], index, line, axis=0), index
+
+    def flip_helps(self, line: Floats) -> bool:
+        """Whether swapping the sides lowers the loss. The answer is the same at every steepness."""
+        own, flipped = log_loss(self.problem.on_training(np.array([line, -line])[:, None]))
+        return bool(flipped < own)
+
+    def halfway_to_best(self, line: Floats) -> Floats:
+        """The loss is convex, so this closes at least about half of the gap."""
+        middle = (line + self.best) / 2
+        steepness = self.steepness(middle)
+        return self._from_square(*self._to_square(middle), steepness) if steepness else middle
 
     def is_in_view(self, line: Floats) -> bool:
         return bool(abs(line[0] + line[1:] @ self._center) < np.abs(line[1:] * self._half).sum())
@@ -120,5 +133,6 @@ def by_hand(split: Split, window: Window, focus: int) -> ByHand:
         window_on(own, *window.names),
         standardized.design.expansion.in_user_units(run.theta)[0],
         float(log_loss(standardized.on_training(run.theta))),
+        float(entr(np.bincount(own.dataset.y[own.train]) / len(own.train)).sum()),
         run.status == Status.SEPARATED,
     )

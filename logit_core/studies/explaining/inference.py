@@ -22,7 +22,8 @@ LARGEST_SHORTFALL = 0.1  # the distance left to the optimum, in standard errors
 class Coefficients:
     """Arrays have shape (scores, terms). The errors are None where `obstacle` says why."""
 
-    names: tuple[str, ...]
+    names: tuple[str, ...]  # of the terms that the weights in the user's units multiply
+    standardized_names: tuple[str, ...]
     standardized: Floats
     in_user_units: Floats
     standardized_errors: Floats | None
@@ -35,7 +36,7 @@ class Coefficients:
 
     def table(self, score: int) -> pd.DataFrame:
         weights = self.in_user_units[score]
-        columns = {"term": self.names, "standardized": self.standardized[score], "in your units": weights}
+        columns = {"term": self.names, "in your units": weights}
         with np.errstate(over="ignore", invalid="ignore", divide="ignore"):  # an odds ratio may be infinite
             # The intercept is no ratio: it gives the odds where every term is zero.
             ratio = np.where(np.arange(len(weights)) > 0, 1, np.nan)
@@ -46,7 +47,9 @@ class Coefficients:
                 columns |= {"std. error": errors, "95% from": low, "95% to": high}
                 columns["p-value"] = 2 * ndtr(-np.abs(weights / errors))
                 columns |= {"odds ratio from": ratio * np.exp(low), "odds ratio to": ratio * np.exp(high)}
-        return pd.DataFrame(columns)
+        if self.standardized_names != self.names:
+            columns["standardized term"] = self.standardized_names
+        return pd.DataFrame(columns | {"standardized": self.standardized[score]})
 
 
 def coefficients(problem: Problem, penalty: Penalty, fit: Run) -> Coefficients:
@@ -58,12 +61,13 @@ def coefficients(problem: Problem, penalty: Penalty, fit: Run) -> Coefficients:
         return np.concatenate([(weights @ center)[..., None], (weights * spread)[..., 1:]], axis=-1)
 
     units = standardized, design.expansion.in_user_units
+    names = problem.term_names, problem.weight_names
     obstacle = _obstacle(problem, penalty, fit)
     roots = obstacle or _covariance_roots(design.unpenalized, theta)
     if isinstance(roots, str):
-        return Coefficients(problem.term_names, units[0](theta), units[1](theta), None, None, roots)
+        return Coefficients(*names, units[0](theta), units[1](theta), None, None, roots)
     errors = [np.linalg.norm(convert(roots), axis=0) for convert in units]
-    return Coefficients(problem.term_names, units[0](theta), units[1](theta), errors[0], errors[1], "")
+    return Coefficients(*names, units[0](theta), units[1](theta), errors[0], errors[1], "")
 
 
 def first_rows(problem: Problem, count: int = 5, most_terms: int = 100) -> pd.DataFrame:

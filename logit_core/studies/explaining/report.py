@@ -5,19 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtr
 
 from logit_core import metrics
 from logit_core.arrays import Floats, Ints, spread
 from logit_core.metrics import Scored, ratio
 from logit_core.solvers.run import Run
 from logit_core.studies.baseline import majority_baseline
+from logit_core.studies.explaining.costs import Costs
 from logit_core.studies.explaining.inference import Z_95
+from logit_core.studies.explaining.significance import SIGNIFICANT, binomial_p, paired_p
 from logit_core.studies.problem import Problem
 
 HISTOGRAM_BINS = 25
 CALIBRATION_BINS = 10
 CURVE_POINTS = 300
+CLEAR_GAIN = 0.05  # as a share of the baseline's log loss
+FAR_OFF = 0.05  # a bin's distance from the diagonal that matters
 
 OF_PREDICTIONS: dict[str, Callable[[Scored], Floats]] = {
     "Accuracy": metrics.accuracy,
@@ -58,6 +61,18 @@ class Report:
         return *divmod(int(errors.argmax()), len(errors)), int(errors.max())
 
     @property
+    def baseline_p(self) -> float:
+        """McNemar's p against always predicting the commonest class, at the first threshold."""
+        counts, common = self.confusion[0], self.majority
+        both = counts[common, common]
+        return binomial_p(int(counts.trace() - both), int(counts[common].sum() - both))
+
+    @property
+    def has_lower_loss(self) -> bool:
+        """Whether the log loss is under the baseline's by enough to matter."""
+        return bool(self.scores["Log loss"][0] < (1 - CLEAR_GAIN) * self.baseline["Log loss"])
+
+    @property
     def prevalence(self) -> Floats:
         return self.confusion[0].sum(axis=1)[self.judged] / self.rows
 
@@ -91,15 +106,12 @@ def report_on(problem: Problem, fit: Run, thresholds: tuple[float, ...]) -> Repo
     )
 
 
-def criteria(report: Report, false_positive_cost: float, false_negative_cost: float) -> dict[str, Floats]:
+def criteria(report: Report, costs: Costs) -> dict[str, Floats]:
     """What a threshold can be chosen by, at each threshold. The cost is a share of the worst possible."""
-    counts = report.confusion
-    prices = np.array([[0, false_positive_cost], [false_negative_cost, 0]])
-    worst = counts[0].sum(axis=1) @ prices.sum(axis=1)
     return {
         "youden": report.scores["Recall"] + report.scores["Specificity"] - 1,
         "f1": report.scores["F1"],
-        "cost": (counts * prices).sum(axis=(1, 2)) / worst,
+        "cost": costs.totals / (costs.always + costs.never),
     }
 
 
@@ -112,11 +124,6 @@ def suggestions(curves: dict[str, Floats]) -> dict[str, int]:
             equals = np.flatnonzero(merit >= np.nanmax(merit) - 1e-12)
             best[name] = int(equals[len(equals) // 2])
     return best
-
-
-def cost_threshold(false_positive_cost: float, false_negative_cost: float) -> float:
-    """The cheapest threshold if the probabilities were exact."""
-    return false_positive_cost / (false_positive_cost + false_negative_cost)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +143,18 @@ class Calibration:
     def error(self) -> float:
         """The mean distance from the diagonal, by rows: the expected calibration error."""
         return float(np.nansum(self.rows * np.abs(self.predicted - self.observed)) / self.rows.sum())
+
+    @property
+    def stray_bin(self) -> tuple[int, int] | None:
+        """The judged class and the bin that lie most surely off the diagonal, if luck cannot explain it."""
+        hits = np.nan_to_num(self.observed * self.rows).round().astype(int)
+        chances = {
+            (k, at): binomial_p(hits[k, at], self.rows[k, at] - hits[k, at], self.predicted[k, at])
+            for k, at in np.argwhere(np.abs(self.predicted - self.observed) > FAR_OFF).tolist()
+        }
+        worst = min(chances, key=chances.__getitem__, default=None)
+        # Any of the bins could have strayed, so each must clear a higher bar.
+        return worst if worst and chances[worst] < SIGNIFICANT / np.count_nonzero(self.rows) else None
 
 
 def calibration(problem: Problem, fit: Run) -> Calibration:
@@ -163,7 +182,7 @@ class Mistakes:
     rows: Ints  # of the data set
     predicted: Ints
     losses: Floats
-    total_loss: float  # of all validation rows
+    all_losses: Floats  # of every validation row, in the split's order
 
     @property
     def probabilities(self) -> Floats:
@@ -187,10 +206,16 @@ def mistakes(problem: Problem, fit: Run, threshold: float) -> Mistakes:
     scored = problem.on_validation(fit.theta, threshold)
     losses, wrong = scored.row_losses, np.flatnonzero(scored.predicted != scored.y)
     wrong = wrong[np.argsort(-losses[wrong], kind="stable")]
-    return Mistakes(problem.split.validation[wrong], scored.predicted[wrong], losses[wrong], float(losses.sum()))
+    return Mistakes(problem.split.validation[wrong], scored.predicted[wrong], losses[wrong], losses)
 
 
 def disagreement(first: Mistakes, second: Mistakes) -> tuple[int, int, float]:
     """The rows that only the first model gets right, those that only the second does, and McNemar's exact p."""
     wins, losses = len(np.setdiff1d(second.rows, first.rows)), len(np.setdiff1d(first.rows, second.rows))
-    return wins, losses, min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
+    return wins, losses, binomial_p(wins, losses)
+
+
+def loss_difference(first: Mistakes, second: Mistakes) -> tuple[float, float]:
+    """The first model's log loss less the second's, and the p of the paired t-test."""
+    differences = first.all_losses - second.all_losses
+    return float(differences.mean()), paired_p(differences)

@@ -30,6 +30,7 @@ class Outcome:
     """One strategy on the validation rows."""
 
     predicted: Ints
+    right: Bools
     confusion: Ints
     accuracy: float
     macro_f1: float
@@ -38,7 +39,8 @@ class Outcome:
 
 def outcome_of(problem: Problem, fit: Run) -> Outcome:
     scored = problem.on_validation(fit.theta)
-    return Outcome(scored.predicted, scored.confusion, *(float(score(scored)) for score in (accuracy, f1, log_loss)))
+    scores = (float(score(scored)) for score in (accuracy, f1, log_loss))
+    return Outcome(scored.predicted, scored.predicted == scored.y, scored.confusion, *scores)
 
 
 def closest_duels(coding: OneVsOne, z: Floats) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from logit_core.arrays import Floats, Ints, chunks
+from logit_core.arrays import Bools, Floats, Ints, chunks
 from logit_core.data.labels import Labeled
 from logit_core.limits import check_model_size
 from logit_core.metrics import mean_of_defined, ratio
@@ -132,17 +132,20 @@ def fit_method(
     return Method(key, data.private, fit_labels(name, data, form, penalty, training, order))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Judged:
     scores: LabelScores
     unseen_share: float  # validation rows given a set that no training row has
+    guessed: Ints  # (labels, validation rows)
+    right: Bools  # the validation rows with every label right
 
 
 def judge(method: Method, data: Labeled, known: Census, threshold: float) -> Judged:
     rows = data.split.validation
     guessed = predicted(method.model.leads(data.split.dataset.X[rows], threshold))
     unseen = set_numbers(known.sets, guessed) < 0
-    return Judged(label_scores(data.Y[:, rows], guessed, data.sizes), float(unseen.mean()))
+    true = data.Y[:, rows]
+    return Judged(label_scores(true, guessed, data.sizes), float(unseen.mean()), guessed, (true == guessed).all(axis=0))
 
 
 def _leads_over(method: Method, window: Window, threshold: float) -> Leads:

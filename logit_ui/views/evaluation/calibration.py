@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
-from logit_core.studies.explaining.report import OF_PROBABILITIES, Calibration, calibration
+from logit_core.data.dataset import Dataset
+from logit_core.studies.explaining.report import OF_PROBABILITIES, Calibration, Report, calibration
 from logit_core.studies.reading import Reading
-from logit_core.wording import decimals, percent
+from logit_core.wording import counted, decimals, percent
 from logit_ui.board import Board
 from logit_ui.cache import cached
+from logit_ui.charts.boundary import class_label
 from logit_ui.charts.judging import calibration_panel, histogram_panel, moving
 from logit_ui.charts.marks import Table
 from logit_ui.charts.panel import Panel
@@ -17,8 +19,9 @@ from logit_ui.views.evaluation.common import beside_baseline, report_of
 from logit_ui.views.explaining import Maths, focus, focus_pickers, formulas, tex
 
 NOTICEABLE = 0.02  # between confidence and the rate of being right
+VAGUE = 0.05  # with a wider margin of error than this, no model is called honest
 
-_MANY_ROWS = {"evaluation_view": "calibration", "noise": 0.45, "rows": 3000, "optimizer": "newton"}
+_MANY_ROWS = {"evaluation_view": "calibration", "noise": 0.45, "rows": 3000}
 EXPERIMENTS = (
     Experiment(
         "Make it timid",
@@ -50,7 +53,7 @@ def draw(lab: Lab) -> Maths:
             "scores": Panel("Scores that need no threshold", marks=[Table(["", "Model", "Baseline"], rows)], note=note),
         },
         stats=beside_baseline(lab, report, "Log loss", "Brier score"),
-        reading=flagged(lab, _read(curve)),
+        reading=flagged(lab, _read(data, report, curve)),
     )
     squares = r"(p_i - y_i)^2" if data.classes == 2 else r"\sum_k (p_{ik} - y_{ik})^2"
     return formulas(
@@ -68,12 +71,24 @@ def draw(lab: Lab) -> Maths:
     )
 
 
-def _read(curve: Calibration) -> Reading:
+def _read(data: Dataset, report: Report, curve: Calibration) -> Reading:
     text = (
         f"It gives its likeliest class {percent(curve.confidence)} on average, "
         f"and that class is right {percent(curve.hit_rate)} of the time."
     )
     excess = curve.confidence - curve.hit_rate
-    if abs(excess) <= max(NOTICEABLE, 2 * curve.hit_error):
-        return Reading("As sure as it should be", text, "good")
-    return Reading("Overconfident" if excess > 0 else "Underconfident", text, "warning")
+    margin = 2 * curve.hit_error
+    if abs(excess) > max(NOTICEABLE, margin):
+        return Reading("Overconfident" if excess > 0 else "Underconfident", text, "warning")
+    # Errors in opposite directions cancel in the averages, and the curve still shows them.
+    if stray := curve.stray_bin:
+        text = (
+            f"It gives {counted(int(curve.rows[stray]), 'row')} about {percent(curve.predicted[stray], 0)} for "
+            f"{class_label(data, int(report.judged[stray[0]]))}, and {percent(curve.observed[stray], 0)} of them are."
+        )
+        return Reading("Off the diagonal", text, "warning")
+    if abs(excess) > NOTICEABLE or margin > VAGUE:
+        return Reading("Too close to tell", f"{text} On {counted(report.rows, 'row')}, that may be luck.", "neutral")
+    if not report.has_lower_loss:
+        return Reading("Honest, but weak", f"{text} Its log loss is not clearly below the baseline's.", "neutral")
+    return Reading("As sure as it should be", text, "good")

@@ -5,9 +5,10 @@ import streamlit as st
 from logit_core.errors import InputError
 from logit_core.settings.structured import MODEL_KINDS
 from logit_core.settings.table import SETTINGS
-from logit_core.studies.explaining.report import disagreement
+from logit_core.studies.explaining.report import disagreement, loss_difference
+from logit_core.studies.explaining.significance import SIGNIFICANT
 from logit_core.studies.reading import Reading
-from logit_core.wording import counted, decimals, number
+from logit_core.wording import decimals, number
 from logit_ui.board import Board
 from logit_ui.charts.judging import side_by_side_roc
 from logit_ui.charts.marks import Table
@@ -20,7 +21,7 @@ from logit_ui.unfinished import flagged, model_boundary
 from logit_ui.views.evaluation.common import beside_baseline, mistakes_of, report_of
 from logit_ui.views.explaining import Maths, formulas, offer, tex
 
-SIGNIFICANT = 0.05
+NEGLIGIBLE = 0.005  # in log loss: a smaller difference makes no model better, however steady it is
 
 EXPERIMENTS = (
     Experiment(
@@ -30,7 +31,7 @@ EXPERIMENTS = (
     ),
     Experiment(
         "A difference of luck",
-        "Degree 5 against a pinned degree 3, on 60 validation rows: too few differ to call either better.",
+        "Degree 5 against a pinned degree 3, on 60 validation rows: the differences are small enough to be luck.",
         {"evaluation_view": "compare", "degree": 5, "pinned": (("degree", 3),)},
     ),
 )
@@ -73,13 +74,12 @@ def draw(lab: Lab) -> Maths:
             [(name, own.frames.roc[0], color) for name, (own, _, color) in models.items()], data.classes
         ),
     }
-    wins, losses, p = disagreement(mistakes_of(lab), mistakes_of(lab if obstacle else old))
+    both = mistakes_of(lab), mistakes_of(lab if obstacle else old)
+    (wins, losses, p), (difference, loss_p) = disagreement(*both), loss_difference(*both)
     Board("compare", ["pinned current scores"] * 3 + ["pinned current roc"] * 2).send(
         panels,
         stats=beside_baseline(lab, report),
-        reading=flagged(
-            lab, Reading("Nothing to compare", obstacle, "neutral") if obstacle else _read(wins, losses, p)
-        ),
+        reading=flagged(lab, Reading("Nothing to compare", obstacle, "neutral") if obstacle else _read(old, lab)),
     )
     return formulas(
         (
@@ -87,7 +87,13 @@ def draw(lab: Lab) -> Maths:
             "row is a coin toss: **McNemar's test**.",
             rf"p = \min\big(1,\ 2\,P[\operatorname{{Binomial}}({wins + losses}, "
             rf"\tfrac12) \le {min(wins, losses)}]\big) = {tex(p, 2)}",
-        )
+        ),
+        (
+            "Probabilities can differ where the predictions do not. The **paired t-test** takes each row's current "
+            "loss less its pinned one, d, and asks whether the mean is more than luck.",
+            rf"\bar d = {tex(difference, 3)}, \qquad t = \frac{{\bar d}}{{s_d / \sqrt n}}, "
+            rf"\qquad p = {tex(loss_p, 2)}",
+        ),
     )
 
 
@@ -101,14 +107,32 @@ def _differences(old: Lab, new: Lab) -> str:
     return "; ".join(changes) or "The two are the same so far: change a setting in the sidebar."
 
 
-def _read(wins: int, losses: int, p: float) -> Reading:
-    if not wins + losses:
-        return Reading("No difference", "Both models get the same validation rows right.", "neutral")
+def _read(old: Lab, new: Lab) -> Reading:
+    both, report = (mistakes_of(new), mistakes_of(old)), report_of(new)
+    (wins, losses, rows_p), (difference, loss_p) = disagreement(*both), loss_difference(*both)
+    if not wins + losses and abs(difference) < 0.0005:
+        return Reading("No difference", "Both get the same validation rows right, with the same log loss.", "neutral")
+    now, then = (decimals(own.all_losses.mean()) for own in both)
+    thresholds = [number(own.settings.view.threshold) for own in (new, old)]
+    at = f" at τ = {' and '.join(thresholds)}" if len(set(thresholds)) > 1 and new.dataset.classes == 2 else ""
     text = (
-        f"Only the current model is right on {counted(wins, 'row')}, "
-        f"and only the pinned one on {losses:,} (p = {number(p, 2)})."
+        f"Current against pinned: log loss {now} and {then} (p = {number(loss_p, 2)}); "
+        f"mistakes{at}: {len(both[0].rows):,} and {len(both[1].rows):,} (p = {number(rows_p, 2)})."
     )
-    if p >= SIGNIFICANT:
-        return Reading("Too close to call", text, "neutral")
-    better = wins > losses
-    return Reading(f"The {'current' if better else 'pinned'} model is better", text, "good" if better else "warning")
+    by_loss = by_rows = ""
+    if loss_p < SIGNIFICANT and abs(difference) >= NEGLIGIBLE:
+        by_loss = "current" if difference < 0 else "pinned"
+    if rows_p < SIGNIFICANT:
+        by_rows = "current" if wins > losses else "pinned"
+    if not by_loss and not by_rows:
+        return Reading("Too close to tell", text, "neutral")
+    if by_loss and by_rows and by_loss != by_rows:
+        return Reading("Each wins on one score", text, "neutral")
+    merit = "is better" if by_loss and by_rows else "has the lower loss" if by_loss else "is more accurate"
+    verdict = f"The {by_loss or by_rows} model {merit}"
+    if "pinned" in (by_loss, by_rows):
+        return Reading(verdict, text, "warning")
+    beats_baseline = report.has_lower_loss and report.scores["Accuracy"][0] > report.baseline["Accuracy"]
+    # Accuracy hardly notices a rare class, so by itself it earns no praise there.
+    is_telling = bool(by_loss) or new.split.rare_class is None
+    return Reading(verdict, text, "good" if beats_baseline and is_telling else "neutral")

@@ -15,14 +15,14 @@ SPAM_FILTER = Experiment(
     "Open the Spam filter",
     "Its strongest words are on the left. On 921 test emails it scores 0.920, "
     "blocking 25 real ones and missing 49 spam.",
-    {"evaluation_view": "test", "dataset": "spam", "stratify": False, "alpha": 1 / 3680, "optimizer": "newton"},
+    {"evaluation_view": "test", "dataset": "spam", "stratify": False, "alpha": 1 / 3680},
 )
 EXPERIMENTS = (
     SPAM_FILTER,
     Experiment(
         "Catch an overfit",
         "Degree 9 gets every training row right. The test rows, which it has never seen, give it under 90%.",
-        {"evaluation_view": "test", "rows": 75, "noise": 0.35, "degree": 9, "alpha": 1e-9, "optimizer": "newton"},
+        {"evaluation_view": "test", "rows": 75, "noise": 0.35, "degree": 9, "alpha": 1e-9},
     ),
 )
 

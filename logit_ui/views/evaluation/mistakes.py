@@ -28,8 +28,8 @@ EXPERIMENTS = (
     ),
     Experiment(
         "See which digits fool it",
-        "Of ten classes, it gets over 95% of validation rows right. The few mistakes carry most of the loss.",
-        {"evaluation_view": "mistakes", "dataset": "digits", "max_steps": 100},
+        "Of ten classes, it gets over 95% of validation rows right. Its few mistakes carry over 40% of the loss.",
+        {"evaluation_view": "mistakes", "dataset": "digits"},
     ),
 )
 
@@ -53,11 +53,13 @@ def draw(lab: Lab) -> Maths:
     ranks = [str(at + 1) for at in range(len(x))]
     boundary = model_boundary(lab, scale=0.85)
     marked = [Points(x, y, size=11, style="hollow", color=PATH), Labels(x, y, ranks, 11, shift=(0, 0.5), bold=True)]
-    reading = Reading("No mistakes", f"All {report.rows:,} validation rows are predicted right.", "good")
+    tone = "good" if report.baseline["Accuracy"] < 1 else "neutral"
+    reading = Reading("No mistakes", f"All {report.rows:,} validation rows are predicted right.", tone)
     if len(listed):
         text = (
-            f"They are {percent(len(wrong.rows) / report.rows)} of the validation rows and carry "
-            f"{percent(wrong.losses.sum() / wrong.total_loss, 0)} of the loss. Check the worst for wrong labels."
+            f"Mistakes are {percent(len(wrong.rows) / report.rows)} of the validation rows and carry "
+            f"{percent(wrong.losses.sum() / wrong.all_losses.sum(), 0)} of the loss. "
+            "A large loss can mean a wrong label."
         )
         reading = Reading(counted(len(wrong.rows), "mistake"), text, "neutral")
     Board("mistakes", ["boundary worst"]).send(

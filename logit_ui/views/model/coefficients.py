@@ -48,7 +48,7 @@ def strongest_panel(lab: Lab, title: str) -> Panel:
     pickers = [Picker("coefficient_score", str(score), options, "Weights of")] * (len(scores) > 1)
     sides = class_label(lab.dataset, 0), class_label(lab.dataset, 1)
     toward = sides if len(scores) == 1 else ("the other side", scores[score])
-    return weights_panel(weights, score, toward, title, pickers=pickers)
+    return weights_panel(weights, score, toward, title, lab.problem.weight_note, pickers=pickers)
 
 
 def draw(lab: Lab) -> Maths:
@@ -58,10 +58,10 @@ def draw(lab: Lab) -> Maths:
     chart, numbers = st.columns([1, 2])
     with chart:
         Board("coefficients", ["weights"], height=HEIGHT).send(
-            {"weights": strongest_panel(lab, "Weights")}, reading=flagged(lab, _read(weights, score, top))
+            {"weights": strongest_panel(lab, "Weights")}, reading=flagged(lab, _read(lab, weights, score, top))
         )
     with numbers:
-        formats = {name: st.column_config.NumberColumn(format="%.4g") for name in table.columns[1:]}
+        formats = {name: st.column_config.NumberColumn(format="%.4g") for name in table.select_dtypes("number").columns}
         st.dataframe(
             table,
             hide_index=True,
@@ -82,8 +82,8 @@ def draw(lab: Lab) -> Maths:
     weight = weights.in_user_units[score, top]
     return formulas(
         (
-            "One more unit of a term adds its weight to z, and so multiplies the odds by its **odds ratio**. "
-            "For the strongest term:",
+            "One more unit of a term adds its weight to z, and so multiplies eᶻ, the odds of a two-class model, by "
+            f"its **odds ratio**. In row {top + 1} of the table:",
             rf"e^{{w}} = e^{{{tex(weight)}}} = {tex(table['odds ratio'][top])}",
         ),
         (
@@ -100,28 +100,32 @@ def _equation(weights: Coefficients, score: int, name: str) -> str:
     parts = [f"{'−' if values[t] < 0 else '+'} {number(abs(values[t]))} {weights.names[t]}" for t in terms if values[t]]
     rest = int((values[1:] != 0).sum()) - len(parts)
     whose = f" for {quoted(name)}" * (len(weights.standardized) > 1)
-    return " ".join([f"z{whose} = {number(values[0])}", *parts, *[f"+ {rest:,} weaker terms"] * (rest > 0)])
+    return " ".join([f"z{whose} = {number(values[0])}", *parts, *[f"+ {rest:,} more terms"] * (rest > 0)])
 
 
-def _read(weights: Coefficients, score: int, top: int) -> Reading:
-    weight = weights.standardized[score, top]
-    strongest = (
-        f"One standard deviation more of {quoted(weights.names[top])} moves z by {number(weight)}, "
-        f"the most of any term."
-        if weight
-        else "Every weight is zero."
-    )
-    if weights.obstacle:
-        return Reading("", f"{strongest} No standard errors: {weights.obstacle}.", "neutral")
-    return Reading(
-        "", f"{strongest} Standard errors apply: the fit is unpenalized, converged and of full rank.", "good"
-    )
+def _read(lab: Lab, weights: Coefficients, score: int, top: int) -> Reading:
+    weight, name = weights.standardized[score, top], quoted(weights.standardized_names[top], 24)
+    indicators = lab.dataset.indicators
+    if not weight:
+        strongest = "Every weight is zero."
+    elif top <= len(indicators) and indicators[top - 1]:
+        change = number(weights.in_user_units[score, top])
+        strongest = f"{name} has the largest standardized weight. From 0 to 1, it moves z by {change}."
+    elif lab.settings.form.degree > 1:
+        # No feature can move one of its powers and hold the others still.
+        strongest = f"{name} has the largest standardized weight, {number(weight)}."
+    else:
+        strongest = f"One standard deviation more of {name} moves z by {number(weight)}. No term moves it more."
+    errors = f"No standard errors: {weights.obstacle}." if weights.obstacle else "The lines are 95% intervals."
+    return Reading("", f"{strongest} {errors}", "neutral")
 
 
 def _meaning(lab: Lab) -> str:
     text = "An odds ratio is per unit of its term, with the other terms held still."
     if lab.settings.form.degree > 1:
         text += " Powers of one feature move together, so read them together."
+    if lab.problem.weight_note:
+        text += " Standardized weights are of powers of centered features x′, so even their signs can differ."
     if lab.problem.coding.loss.coupled:
         text += " Under softmax, the odds of one class over another change by the quotient of their ratios."
     return text

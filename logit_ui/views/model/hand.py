@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from logit_core.arrays import Floats
 from logit_core.studies.explaining.hand import ByHand, by_hand
+from logit_core.studies.explaining.report import CLEAR_GAIN
 from logit_core.studies.frames import frames_of
-from logit_core.studies.reading import Reading
+from logit_core.studies.reading import Advice, Reading
 from logit_core.studies.window import polynomials
 from logit_core.wording import decimals, number, percent
 from logit_ui.board import Board, dragged
 from logit_ui.cache import cached
 from logit_ui.charts.boundary import axis_pickers, boundary_panel, field_mark
-from logit_ui.charts.headline import stat
+from logit_ui.charts.headline import headline, stat
 from logit_ui.charts.marks import per_frame
 from logit_ui.charts.panel import Panel, Stat
 from logit_ui.charts.scoring import steepness_panel
@@ -90,6 +92,8 @@ def draw(lab: Lab) -> Maths:
         on_drag=lambda handles: {"hand_line": tuple(hand.through(handles, line).tolist())},
     )
     flat = Panel("Loss against steepness", message="With every weight at zero, there is no boundary.")
+    right = stat("Training accuracy", frames.training_accuracy, percent, "The share of training rows predicted right.")
+    readings = read_lines(hand, lines, losses, frames.training_accuracy)
     Board("hand", ["boundary steepness"], columns="1.7fr 1fr").send(
         {"boundary": panel, "steepness": steepness_panel(norms, losses, hand.best_loss) if norms.all() else flat},
         scrub=scrub_of(lab, "hand_line", lines.tolist(), [f"‖w‖ = {number(norm)}" for norm in norms], index),
@@ -97,14 +101,9 @@ def draw(lab: Lab) -> Maths:
             stat("Your loss", losses, decimals, "Mean log loss on the training rows."),
             Stat("Best line's loss", decimals(hand.best_loss), "The lowest that any line can have."),
             stat("Gap", gaps, decimals, "What is left to gain."),
-            stat("Training accuracy", frames.training_accuracy, percent, "The share of training rows predicted right."),
+            right if frames.rare_class is None else headline(frames)[0],
         ],
-        reading=per_frame(
-            [
-                _read(hand, hand.is_in_view(line), float(loss), float(losses.min()), float(right), focus_note(lab))
-                for loss, right in zip(losses, frames.training_accuracy, strict=True)
-            ]
-        ),
+        reading=per_frame([replace(own, text=own.text + focus_note(lab)) for own in readings]),
     )
     score = " + ".join([tex(line[0]), *(rf"{tex_factor(w)}\,x_{at}" for at, w in enumerate(line[1:], 1))])
     return formulas(
@@ -119,20 +118,33 @@ def draw(lab: Lab) -> Maths:
     )
 
 
-def _read(hand: ByHand, in_view: bool, loss: float, best_here: float, right: float, note: str) -> Reading:
-    """`best_here` is the lowest loss of this boundary at any steepness."""
-    gap = round(loss, 3) - round(hand.best_loss, 3)
-    if not in_view:
-        return Reading("No boundary in view", "One class is predicted everywhere: drag, or start over.", "warning")
-    if hand.separated and right == 1:
-        return Reading("Separated", f"Every row is right, so a steeper line is always better.{note}", "good")
-    if gap < CLOSE:
-        return Reading("Optimal", f"No line does more than {CLOSE} better.{note}", "good")
-    if right < 0.5 and loss > np.log(2):
-        return Reading(
-            "Worse than guessing", f"Only {percent(right)} of rows are right: turn or flip the line.{note}", "bad"
-        )
-    if loss - best_here > gap / 2:
-        text = f"The same boundary at another steepness would lose only {decimals(best_here)}: scrub ‖w‖.{note}"
-        return Reading("Change the steepness", text, "neutral")
-    return Reading("Move the line", f"Your loss is {decimals(gap)} above the best: drag to lower it.{note}", "neutral")
+def read_lines(hand: ByHand, lines: Floats, losses: Floats, accuracies: Floats) -> list[Reading]:
+    """A sentence for each steepness of one boundary."""
+    in_view, flip_helps, best_here = hand.is_in_view(lines[-1]), hand.flip_helps(lines[-1]), int(losses.argmin())
+
+    def go_to(label: str, line: Floats) -> Advice:
+        return Advice(label, {"hand_line": tuple(line.tolist())})
+
+    def read(line: Floats, loss: float, right: float) -> Reading:
+        gap = round(loss, 3) - round(hand.best_loss, 3)
+        if hand.separated and right == 1:
+            return Reading("Separated", "Every training row is right, so a steeper line is always better.", "good")
+        if gap < CLOSE:
+            text = f"No line does more than {CLOSE} better."
+            if loss < (1 - CLEAR_GAIN) * hand.baseline_loss:
+                return Reading("Optimal", text, "good")
+            guess = f"Ignoring the features loses {decimals(hand.baseline_loss)}."
+            return Reading("Optimal, but hardly better than guessing", f"{text} {guess}", "neutral")
+        if not in_view:
+            text = "One class is predicted all over the chart."
+            return Reading("No boundary in view", text, "warning", Advice("Start over", {"hand_line": ()}))
+        if right < 0.5 and flip_helps:
+            text = f"Only {percent(right)} of rows are right, and the same line the other way round loses less."
+            return Reading("Worse than guessing", text, "bad", go_to("Flip the line", 0.0 - line))
+        if loss - losses[best_here] > gap / 2:
+            text = f"The same boundary at another steepness ‖w‖ would lose only {decimals(losses[best_here])}."
+            return Reading("Change the steepness", text, "neutral", go_to("Use that steepness", lines[best_here]))
+        text = f"Your loss is {decimals(gap)} above the best. Drag the line to lower it."
+        return Reading("Move the line", text, "neutral", go_to("Move it halfway", hand.halfway_to_best(line)))
+
+    return list(map(read, lines, losses.tolist(), accuracies.tolist()))

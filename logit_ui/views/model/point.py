@@ -45,6 +45,7 @@ from logit_ui.views.explaining import (
 from logit_ui.views.model.hand import hand_of
 
 MOST_TERMS_WRITTEN = 3
+_TITLES = {"fitted": "Click a point", "hand": "Your line: click a point", "example": "The example: click a point"}
 
 EXPERIMENTS = (
     Experiment(
@@ -97,7 +98,7 @@ def draw(lab: Lab) -> Maths:
     optimum = optimum_marks(lab, window) if is_fitted else []
     panels = {
         "boundary": window_panel(
-            "Click a point",
+            _TITLES[settings.point_model],
             data,
             window,
             [field, *optimum, *(rows[:-1] if is_example else rows), *probe_marks(window, found)],
@@ -186,9 +187,12 @@ def _read(found: Probe, class_names: tuple[str, ...]) -> Reading:
     where = "has no boundary in view" if found.foot is None else f"is {number(abs(found.distance))} from the boundary"
     text = (
         f"The point {where}, and scores z = {decimals(found.z)}. That gives its class, "
-        f"{quoted(class_names[found.true_class])}, a probability of {percent(found.likelihood)}, "
-        f"which costs {number(found.loss)}."
+        f"{quoted(class_names[found.true_class])}, a probability of {percent(found.likelihood)} "
+        f"and a loss of {number(found.loss)}."
     )
+    if len(class_names) > 2:
+        # Of more classes, one can be predicted with less than ½.
+        return Reading("Over ½ for its class", text, "good") if right else Reading("Under ½", text, "neutral")
     return Reading("On the right side", text, "good") if right else Reading("On the wrong side", text, "warning")
 
 

@@ -9,6 +9,7 @@ from logit_core.errors import InputError
 from logit_core.metrics import ratio
 from logit_core.models.design import best_conditioned
 from logit_core.solvers.run import Run
+from logit_core.studies.explaining.significance import standings
 from logit_core.studies.fitting import fit_model
 from logit_core.studies.many.multiclass import Outcome, compared_rows, confidence_field, outcome_of
 from logit_core.studies.problem import prepare
@@ -27,8 +28,6 @@ from logit_ui.views.explaining import Maths, formulas
 from logit_ui.views.many import about_methods
 from logit_ui.views.multiclass.common import FORMULAS, opens_point
 from logit_ui.views.studying import footnotes
-
-CLEAR_GAP = 0.05  # in accuracy
 
 _ROW = {"dataset": "stripes", "classes": 5, "rows": 500, "noise": 0.4, "degree": 1}
 EXPERIMENTS = (
@@ -59,6 +58,8 @@ def draw(lab: Lab) -> Maths:
     for name, strategy in STRATEGIES.items():
         models = 1 if strategy.loss.coupled else strategy(data.classes).scores
         title = f"{strategy.label}: {counted(models, 'model')}"
+        if split.sample_note:
+            title += ", on a sample"
         try:
             problem = cached(prepare, split, replace(form, multiclass=name))
             fit = cached(fit_model, problem, lab.model)
@@ -83,6 +84,9 @@ def draw(lab: Lab) -> Maths:
             **opens_point(lab, name),
         )
         scores = f"{percent(found.accuracy)} right · macro F1 {decimals(found.macro_f1, 2)}"
+        if (rare := lab.split.rare_class) is not None:
+            share = f"{found.confusion[rare, rare]:,} of {found.confusion[rare].sum():,}"
+            scores = f"Rare class: {share} · {percent(found.accuracy)} right"
         panels[f"{name}_counts"] = confusion_panel(
             found.confusion[None], data.class_names, f"{scores} · loss {decimals(found.loss, 2)}"
         )
@@ -95,20 +99,21 @@ def draw(lab: Lab) -> Maths:
 
 
 def _read(lab: Lab, outcomes: dict[str, Outcome]) -> Reading:
-    ranked = sorted(outcomes, key=lambda name: -outcomes[name].accuracy)
-    best, worst = outcomes[ranked[0]], outcomes[ranked[-1]]
-    if best.accuracy - worst.accuracy < CLEAR_GAP:
+    order = standings({name: outcome.right for name, outcome in outcomes.items()})
+    if not order.behind:
         predicted = np.array([outcome.predicted for outcome in outcomes.values()])
         split = int((predicted != predicted[0]).any(axis=0).sum())
-        text = (
-            f"The strategies disagree on {split:,} of {counted(predicted.shape[1], 'validation row')}, "
-            f"and the best gets {percent(best.accuracy)} right."
-        )
-        return Reading("Similar scores", text, "neutral")
+        most, fewest = (percent(outcomes[order.ranked[at]].accuracy) for at in (0, -1))
+        right = f"each gets {most} right" if most == fewest else f"get from {fewest} to {most} right"
+        text = f"The strategies disagree on {split:,} of {counted(predicted.shape[1], 'validation row')}, and {right}."
+        return Reading("Too close to tell" if split else "The same predictions", text, "neutral")
+    first, last = order.ranked[0], order.behind[-1]
+    best, worst = outcomes[first], outcomes[last]
     lost = int(np.argmax(np.diag(best.confusion) - np.diag(worst.confusion)))
     found = float(ratio(worst.confusion[lost, lost], worst.confusion[lost].sum()))
     text = (
-        f"It gets {percent(worst.accuracy)} of validation rows right where {ranked[0].lower()} gets "
-        f"{percent(best.accuracy)}, and finds {percent(found, 0)} of class {quoted(lab.dataset.class_names[lost])}."
+        f"{last} gets {percent(worst.accuracy)} of validation rows right where {first.lower()} gets "
+        f"{percent(best.accuracy)}, and finds {percent(found, 0)} of class {quoted(lab.dataset.class_names[lost], 20)}."
     )
-    return Reading(f"{ranked[-1]} falls behind", text, "warning")
+    verdict = f"{last} falls behind" if len(order.behind) == 1 else f"{first} leads"
+    return Reading(verdict, text, "warning")

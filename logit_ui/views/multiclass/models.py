@@ -76,7 +76,7 @@ def draw(lab: Lab) -> Maths:
 def _read(strategy: str, found: Inside) -> Reading:
     shares, models = [percent(share) for share in found.area_shares[1:]], counted(len(found.model_rows), "model")
     if strategy == "ovr":
-        text = f"No model claims {shares[0]} of the map, and several claim {shares[1]}. There the largest score wins."
+        text = f"{shares[0]} of the map is claimed by no model, and {shares[1]} by several. The largest score wins."
         return Reading(f"{models}, fitted apart", text, "neutral")
     if strategy == "ovo":
         tied = f"The vote is tied on {shares[0]} of the map. There the largest summed probability wins."

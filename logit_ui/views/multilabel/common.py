@@ -1,6 +1,6 @@
 """The three methods fitted to the current labels, and their formulas."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from logit_core.data.labels import Labeled
 from logit_core.errors import InputError
@@ -9,10 +9,13 @@ from logit_core.models.multilabel import METHODS, chain_order
 from logit_core.solvers.run import Run
 from logit_core.studies.fitting import Model
 from logit_core.studies.many.multilabel import Census, Judged, Method, census, fit_method, judge
+from logit_core.studies.reading import Advice, Reading
 from logit_core.studies.window import Window, window_on
+from logit_core.wording import number
 from logit_ui.cache import cached
 from logit_ui.lab import Lab
 from logit_ui.messages import aside
+from logit_ui.views.many import about_methods
 
 FORMULAS = (
     (
@@ -63,6 +66,21 @@ def study_of(lab: Lab, data: Labeled) -> Study:
     judged = {name: cached(judge, method, data, known, settings.view.threshold) for name, method in methods.items()}
     window = cached(window_on, data.split, settings.view.x_axis, settings.view.y_axis)
     return Study(window, known, order, methods, judged, refusals)
+
+
+def about_study(lab: Lab, study: Study, reading: Reading, remark: str = "") -> Reading:
+    """A comparison of the methods. A threshold moves only some of them, so it is named, in the remark's place."""
+    threshold = lab.settings.view.threshold
+    if threshold == 0.5 or "powerset" not in study.judged:
+        return about_methods(lab, study.runs, replace(reading, text=f"{reading.text} {remark}".strip()))
+    verdict, text = f"{reading.verdict} at τ = {number(threshold)}", f"{reading.text} The powerset ignores τ."
+    advice = Advice("Use τ = 0.5", {"threshold": 0.5})
+    return about_methods(lab, study.runs, Reading(verdict, text, reading.tone, advice))
+
+
+def fitted_on(data: Labeled) -> str:
+    """For the end of a title."""
+    return ", on a sample" if data.split.sample_note else ""
 
 
 def write_notes(data: Labeled, *more: str) -> None:

@@ -2,9 +2,10 @@
 
 from logit_core.data.labels import Labeled
 from logit_core.models.multilabel import METHODS
+from logit_core.studies.explaining.significance import standings
 from logit_core.studies.many.multilabel import Judged, set_map
 from logit_core.studies.reading import Reading
-from logit_core.wording import counted, decimals, percent, quoted
+from logit_core.wording import counted, number, percent, quoted
 from logit_ui.board import Board
 from logit_ui.cache import cached
 from logit_ui.charts.boundary import axis_pickers
@@ -13,8 +14,7 @@ from logit_ui.charts.panel import Panel
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.views.explaining import Maths, formulas, tex
-from logit_ui.views.many import about_methods
-from logit_ui.views.multilabel.common import FORMULAS, study_of, write_notes
+from logit_ui.views.multilabel.common import FORMULAS, about_study, fitted_on, study_of, write_notes
 
 EXPERIMENTS = (
     Experiment(
@@ -39,18 +39,21 @@ def draw(lab: Lab, data: Labeled) -> Maths:
     study = study_of(lab, data)
     window, known = study.window, study.known
     ordered = " → ".join(quoted(data.names[label], 8)[1:-1] for label in study.order[:3])
+    cut = f", τ = {number(lab.settings.view.threshold)}"
     details = {
-        "relevance": counted(len(data.names), "model"),
-        "chain": ordered + " → …" * (len(data.names) > 3),
+        "relevance": counted(len(data.names), "model") + cut,
+        "chain": (f"{ordered} → …" if len(data.names) > 3 else ordered) + cut,
         "powerset": counted(len(known.counts), "class", "classes"),
     }
     panels = {name: Panel(METHODS[name], message=why) for name, why in study.refusals.items()}
     for name, method in study.methods.items():
         found = cached(set_map, method, window, known, lab.settings.view.threshold)
-        panels[name] = set_map_panel(f"{METHODS[name]}: {details[name]}", data, window, known, found)
+        panels[name] = set_map_panel(f"{METHODS[name]}: {details[name]}{fitted_on(data)}", data, window, known, found)
     panels["scores"] = scores_panel(study.judged, len(data.split.validation), axis_pickers(data.split.dataset, window))
+    unseen = study.judged["relevance"].unseen_share
+    remark = f"Binary relevance gives {percent(unseen)} a set never seen in training." if unseen else ""
     Board("methods", [" ".join(METHODS)] * 5 + ["scores scores scores"] * 2).send(
-        panels, reading=about_methods(lab, study.runs, _read(study.judged))
+        panels, reading=about_study(lab, study, _read(study.judged), remark)
     )
     write_notes(data, "Areas have the color of the predicted set, and rows that of their true set.")
     scores = study.judged["relevance"].scores
@@ -73,13 +76,16 @@ def draw(lab: Lab, data: Labeled) -> Maths:
 
 
 def _read(judged: dict[str, Judged]) -> Reading:
-    best = max(judged, key=lambda name: judged[name].scores.subset)
-    scores, unseen = judged[best].scores, judged["relevance"].unseen_share
-    leaders = sum(own.scores.subset == scores.subset for own in judged.values())
-    text = (
-        f"All labels are right on {percent(scores.subset)} of rows, with a Hamming loss of {decimals(scores.hamming)}."
-    )
-    if unseen:
-        text += f" Binary relevance gives {percent(unseen)} a set never seen in training."
-    standing = "" if len(judged) == 1 else " leads" if leaders == 1 else " shares the lead"
-    return Reading(METHODS[best] + standing, text, "neutral")
+    order = standings({name: own.right for name, own in judged.items()})
+    shares = {name: percent(own.scores.subset) for name, own in judged.items()}
+    first, last = order.ranked[0], order.ranked[-1]
+    if not order.behind:
+        span = shares[first] if shares[first] == shares[last] else f"{shares[last]} to {shares[first]}"
+        text = f"All labels are right on {span} of {counted(len(judged[first].right), 'row')}."
+        return Reading("Too close to tell" if len(judged) > 1 else METHODS[first], text, "neutral")
+    if len(order.behind) == len(judged) - 1:
+        named, other, standing = first, order.behind[0], "leads"
+    else:
+        named, other, standing = order.behind[-1], first, "falls behind"
+    text = f"It gets all labels right on {shares[named]} of rows, against {shares[other]} for {METHODS[other].lower()}."
+    return Reading(f"{METHODS[named]} {standing}", text, "neutral")

@@ -1,9 +1,11 @@
 """Each label's boundary under the three methods."""
 
 import math
+from dataclasses import replace
 
 from logit_core.data.labels import Labeled
 from logit_core.models.multilabel import METHODS
+from logit_core.studies.explaining.significance import SIGNIFICANT, f1_difference_p
 from logit_core.studies.many.multilabel import Judged, label_fields
 from logit_core.studies.reading import Reading
 from logit_core.wording import decimals, quoted
@@ -14,8 +16,8 @@ from logit_ui.charts.multilabel import label_panel, label_scores_panel
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.views.explaining import Maths, formulas
-from logit_ui.views.many import about_methods, group_around, group_pickers
-from logit_ui.views.multilabel.common import FORMULAS, study_of, write_notes
+from logit_ui.views.many import group_around, group_pickers
+from logit_ui.views.multilabel.common import FORMULAS, about_study, fitted_on, study_of, write_notes
 
 _HERE = {"multilabel_view": "labels", "dataset": "regions"}
 EXPERIMENTS = (
@@ -44,26 +46,32 @@ def draw(lab: Lab, data: Labeled) -> Maths:
         f"label{slot}": label_panel(data, study.window, label, {name: own[slot] for name, own in fields.items()})
         for slot, label in enumerate(shown)
     }
+    panels = {area: replace(panel, title=f"{panel.title}{fitted_on(data)}") for area, panel in panels.items()}
     rows = [" ".join(panels)] * 5 + [" ".join(["scores"] * len(panels))] * 2
     pickers = [*group_pickers("shown_label", chosen, names, names), *axis_pickers(data.split.dataset, study.window)]
     panels["scores"] = label_scores_panel(data, study.judged, pickers=pickers)
-    Board("labels", rows).send(panels, reading=about_methods(lab, study.runs, _read(names, study.judged)))
+    Board("labels", rows).send(panels, reading=about_study(lab, study, _read(data, study.judged)))
     refusals = [f"{METHODS[name]}: {why}" for name, why in study.refusals.items()]
     write_notes(data, "The shading is binary relevance's.", *refusals)
     return formulas(*FORMULAS)
 
 
-def _read(names: tuple[str, ...], judged: dict[str, Judged]) -> Reading:
+def _read(data: Labeled, judged: dict[str, Judged]) -> Reading:
     alone = judged["relevance"].scores.f1s
     defined = [label for label, score in enumerate(alone) if not math.isnan(score)]
     if not defined:
-        return Reading("Nothing to score", "No validation row has a label or is given one. Use more rows.", "warning")
+        return Reading("Nothing to score", "No validation row has a label or is given one.", "warning")
     hardest = min(defined, key=alone.__getitem__)
+    is_shared = sum(decimals(alone[label]) == decimals(alone[hardest]) for label in defined) > 1
+    verdict = f"{quoted(data.names[hardest], 20)} {'shares' if is_shared else 'has'} the lowest F1"
+    text = f"Alone it gets {decimals(alone[hardest])}"
     better = {name: score for name, own in judged.items() if (score := own.scores.f1s[hardest]) > alone[hardest]}
-    text = f"On its own it gets an F1 of {decimals(alone[hardest])}"
     if better:
         best = max(better, key=better.__getitem__)
-        text += f"; the {METHODS[best].lower()}, which uses the other labels, gets {decimals(better[best])}"
+        true = data.Y[hardest, data.split.validation] > 0
+        p = f1_difference_p(true, judged[best].guessed[hardest] > 0, judged["relevance"].guessed[hardest] > 0)
+        standing = "a clear gain" if p < SIGNIFICANT / (len(judged) - 1) else "too close to tell"
+        text += f", and by the {METHODS[best].lower()} {decimals(better[best])}: {standing}"
     elif len(judged) > 1:
-        text += ", and using the other labels does not help"
-    return Reading(f"{quoted(names[hardest], 20)} is hardest", f"{text}.", "neutral")
+        text += ", and no method that uses the other labels gets more"
+    return Reading(verdict, f"{text}.", "neutral")

@@ -12,6 +12,8 @@ from logit_ui.lab import Lab
 from logit_ui.messages import aside
 from logit_ui.views.explaining import Maths, formulas, tex
 
+MANY_NEW = 0.05  # of the validation rows
+
 _HERE = {"multilabel_view": "sets", "dataset": "regions"}
 EXPERIMENTS = (
     Experiment(
@@ -41,7 +43,12 @@ def draw(lab: Lab, data: Labeled) -> Maths:
     )
     if known.new_share:
         text += f" The powerset must miss the {percent(known.new_share)} of validation rows whose set is new."
-    reading = Reading("Sparse", text, "warning") if 2 * rare > seen else Reading("Well filled", text, "good")
+    if 2 * rare > seen or known.new_share > MANY_NEW:
+        reading = Reading("Sparse", text, "warning")
+    elif rare or known.new_share:
+        reading = Reading("Partly filled", text, "neutral")
+    else:
+        reading = Reading("Well filled", text, "good")
     panels = {
         "counts": counts_panel(data, known),
         "together": together_panel(data, known),

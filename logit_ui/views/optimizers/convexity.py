@@ -1,9 +1,11 @@
 """Cross-entropy beside squared error, from a start that is sure and wrong."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
-from logit_core.studies.explaining.contrasts import STEPS, loss_profiles
-from logit_core.studies.reading import Reading
+from logit_core.studies.explaining.contrasts import STEPS, Profile, loss_profiles
+from logit_core.studies.reading import PENDING, Advice, Reading
 from logit_core.wording import percent
 from logit_ui.board import Board
 from logit_ui.cache import cached
@@ -22,6 +24,7 @@ from logit_ui.views.optimizers.sampled import TwoClasses
 
 NAMES = "cross-entropy", "squared error"
 BEHIND = 0.15  # in accuracy, which counts as a stall
+MILDEST, WORST = 1.0, 50.0  # the starts that are offered
 
 _BLOBS = {"optimizers_view": "convexity", "dataset": "blobs", "degree": 1}
 EXPERIMENTS = (
@@ -32,7 +35,7 @@ EXPERIMENTS = (
     ),
     Experiment(
         "Start nearer",
-        "From a mildly wrong start both losses get over 90% right. Only cross-entropy does so from anywhere.",
+        "From a mildly wrong start both losses get over 90% right. Squared error needs such a start.",
         {**_BLOBS, "wrong_start": 1.0},
     ),
 )
@@ -45,35 +48,42 @@ def draw(whole: Lab) -> Maths:
     profiles = cached(loss_profiles, lab.problem, whole.settings.explaining.wrong_start)
     lanes, chord = [profile.lane for profile in profiles], profiles[1].chord
     frames = [lab.frames_along(lane, STEPS) for lane in lanes]
-    right = [own.training_accuracy[STEPS.searchsorted(lane.run.steps)] for own, lane in zip(frames, lanes, strict=True)]
+    right = [profile.right for profile in profiles]
+    is_balanced = lab.split.rare_class is not None
     norms, data = [lane.gradient_norms for lane in lanes], lab.split.dataset
     share = Axis("training", (-0.03, 1.03), format=".0%", room=6)
     panels = {
-        "accuracy": curves_panel("Accuracy", share, lanes, right, STEPS, NAMES, pickers=focus_pickers(whole)),
+        "accuracy": curves_panel(
+            "Balanced accuracy" if is_balanced else "Accuracy",
+            share,
+            lanes,
+            right,
+            STEPS,
+            NAMES,
+            pickers=focus_pickers(whole),
+        ),
         "norm": curves_panel(
             "Gradient norm", log_axis("‖∇‖", norms), lanes, norms, STEPS, note=f"Standardized, no penalty.{lab.note}"
         ),
     }
     for side, area in enumerate(("entropy", "squared")):
         panels[area] = profile_panel(NAMES[side].capitalize(), profiles[side], chord, SERIES[side])
-        panels[f"by-{area}"] = boundary_panel(data, lab.window, frames[side], f"By {NAMES[side]}", 0.6)
-    ends = f"cross-entropy gets {percent(right[0][-1], 0)} right and squared error {percent(right[1][-1], 0)}"
-    reading = Reading(
-        "No stall from here", f"After {STEPS[-1]} steps, {ends}: try a start that is more wrong.", "neutral"
-    )
-    if right[0][-1] - right[1][-1] > BEHIND:
-        reading = Reading(
-            "Squared error stalls", f"After {STEPS[-1]} steps, {ends}: its plateau has no slope.", "warning"
+        panels[f"by-{area}"] = boundary_panel(
+            data, lab.window, frames[side], lab.titled(f"By {NAMES[side]}, with no penalty"), 0.6
         )
-    Board("convexity", ["entropy by-entropy accuracy", "squared by-squared norm"]).send(
+    meaning = "The share of training rows predicted right" + (", averaged over the classes." if is_balanced else ".")
+    board = Board("convexity", ["entropy by-entropy accuracy", "squared by-squared norm"])
+    board.send(
         panels,
         scrub=timeline(whole, "demo_step", STEPS.tolist()),
         stats=[
-            stat(f"Right by {name}", own.training_accuracy, percent, "The share of training rows predicted right.")
-            for name, own in zip(NAMES, frames, strict=True)
+            stat(f"Right by {name}", own[lane.reached(STEPS.astype(float), "steps")], percent, meaning)
+            for name, own, lane in zip(NAMES, right, lanes, strict=True)
         ],
-        reading=reading,
+        reading=PENDING,
     )
+    # Another start is tried before it is advised, which the charts do not wait for.
+    board.send({}, reading=_read(lab, profiles))
     return formulas(
         (
             "Squared error's **slope** carries a factor p(1 − p), "
@@ -87,3 +97,27 @@ def draw(whole: Lab) -> Maths:
             rf"\text{{squared error: }} {tex(profiles[1].excess(*chord))}",
         ),
     )
+
+
+def _stalls(profiles: Sequence[Profile]) -> bool:
+    return bool(profiles[0].right[-1] - profiles[1].right[-1] > BEHIND)
+
+
+def _recover(profiles: Sequence[Profile]) -> bool:
+    return all(own.attainable - own.right[-1] <= BEHIND for own in profiles)
+
+
+def _read(lab: Lab, profiles: Sequence[Profile]) -> Reading:
+    entropy, squared = (percent(own.right[-1], 0) for own in profiles)
+    text = f"After {STEPS[-1]} steps, cross-entropy gets {entropy} right and squared error {squared}."
+    if _stalls(profiles):
+        text += " Where a model is sure and wrong, squared error has almost no slope."
+        return Reading("Squared error stalls", text, "warning")
+    text += f" A good model gets {percent(profiles[0].attainable, 0)}."
+    if _recover(profiles):
+        stalls = _stalls(cached(loss_profiles, lab.problem, WORST))
+        advice = Advice("Start more wrong", {"wrong_start": WORST}) if stalls else None
+        return Reading("No stall from here", text, "neutral", advice)
+    recover = _recover(cached(loss_profiles, lab.problem, MILDEST))
+    advice = Advice("Start nearer", {"wrong_start": MILDEST}) if recover else None
+    return Reading("Not both there yet", text, "neutral", advice)

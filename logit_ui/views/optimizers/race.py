@@ -12,8 +12,8 @@ from logit_core.settings.model import Training
 from logit_core.settings.structured import MOST_RACERS, Racer
 from logit_core.settings.table import SETTINGS
 from logit_core.solvers.run import Status
-from logit_core.studies.explaining.race import Lane, boundaries, clock_stops, race, winner
-from logit_core.studies.reading import Reading
+from logit_core.studies.explaining.race import Lane, boundaries, clock_stops, closest, race, winners
+from logit_core.studies.reading import Advice, Reading
 from logit_core.studies.surface import start_at
 from logit_core.wording import counted, number
 from logit_ui import state
@@ -34,7 +34,7 @@ from logit_ui.views.optimizers.sampled import Sampled
 EXPERIMENTS = (
     Experiment(
         "Count passes, not steps",
-        "After one pass over the data, SGD is far ahead of gradient descent. After 300 steps each, it is behind.",
+        "After one pass over the data, SGD is far ahead of gradient descent. By the end, its noise leaves it behind.",
         {
             "optimizers_view": "race",
             "alpha": 0.01,
@@ -71,8 +71,8 @@ def draw(whole: Lab) -> Maths:
     descent = lab.but(optimizer="gd")
     limit, tolerance = descent.settings.training.step_limit, descent.tolerance
     shared = Training(max_steps=limit, tol=tolerance, random_state=training.random_state, start=training.start)
-    lanes = cached(race, lab.problem, lab.settings.penalty, shared, settings.race_runs, lab.optimum)
-    stops, names = clock_stops(lab.problem, lanes, clock), lane_names(lanes)
+    lanes = cached(race, lab.problem, lab.settings.penalty, shared, settings.race_runs, lab.optimum, clock)
+    stops = clock_stops(lab.problem, lanes, clock)
     fields = boundaries(lab.problem, lab.window, lanes, stops, clock)
     lines = [
         field_mark(field, data.classes, colors=(), color=color) for field, color in zip(fields, SERIES, strict=False)
@@ -87,16 +87,19 @@ def draw(whole: Lab) -> Maths:
     board.send(
         {
             "boundary": window_panel(
-                "Boundaries", data, lab.window, marks, note=note, pickers=axis_pickers(data, lab.window)
+                lab.titled("Each run's boundary"),
+                data,
+                lab.window,
+                marks,
+                note=note,
+                pickers=axis_pickers(data, lab.window),
             ),
             "gap": curves_panel("Loss gap", log_axis("J − lowest J", gaps), lanes, gaps, stops, clock=clock),
             "norm": curves_panel("Gradient norm", log_axis("‖∇J‖", norms), lanes, norms, stops, clock=clock),
-            "results": results_panel(
-                lanes, len(lab.problem.split.train), f"The sidebar sets the step limit and the tolerance.{lab.note}"
-            ),
+            "results": results_panel(lanes, len(lab.problem.split.train), _rules(lanes, clock, limit) + lab.note),
         },
         scrub=replace(scrub, picker=picker("race_clock", clock)),
-        reading=_read(lanes, names, clock),
+        reading=read_race(lanes, settings.race_runs, clock),
     )
     board.send({"surface": _paths_panel(lab, lanes, stops, clock)})
     rules = dict.fromkeys(OPTIMIZERS[racer.optimizer] for racer in settings.race_runs)
@@ -127,21 +130,48 @@ def _paths_panel(lab: Sampled, lanes: Sequence[Lane], stops: Floats, clock: str)
     return replace(panel, on_click=lambda x, y: {"start": start_at(surface.plane, x, y)}, hint="Click to start here")
 
 
-def _read(lanes: Sequence[Lane], names: Sequence[str], clock: str) -> Reading:
-    diverged = [name for name, lane in zip(names, lanes, strict=True) if lane.run.status == Status.DIVERGED]
-    warning = f" Diverged, with too large a learning rate: {', '.join(diverged)}." * bool(diverged)
+def _time(amount: float, clock: str) -> str:
+    if clock == "steps":
+        return counted(int(amount), "step")
+    return "1 pass" if amount == 1 else f"{number(amount, 4)} passes"
+
+
+def _rules(lanes: Sequence[Lane], clock: str, limit: int) -> str:
+    budget = lanes[0].budget(clock)
+    if budget < limit:
+        return f"Every run gets {_time(budget, clock)}: {limit:,} would take the smallest batch too long."
+    return f"Every run gets {_time(budget, clock)}. The sidebar sets that limit and the tolerance."
+
+
+def read_race(lanes: Sequence[Lane], racers: Sequence[Racer], clock: str) -> Reading:
+    names = dict(zip(lanes, lane_names(lanes), strict=True))
+
+    def named(some: Sequence[Lane]) -> str:
+        return " and ".join(names[lane] for lane in some) if len(some) <= 2 else f"{len(some)} runs"
+
+    diverged = [lane for lane in lanes if lane.run.status == Status.DIVERGED]
+    safer = tuple(
+        racer._replace(learning_rate="auto") if lane in diverged else racer
+        for racer, lane in zip(racers, lanes, strict=True)
+    )
+    advice = Advice("Use a safe η", {"race_runs": safer}) if safer != tuple(racers) else None
+    if len(diverged) == len(lanes):
+        return Reading("Every run diverged", "The steps are too large.", "bad", advice)
+    warning = f" {named(diverged)} diverged." if diverged else ""
     if any(lane.run.status == Status.SEPARATED for lane in lanes):
-        return Reading(
-            "No finish line", f"The classes are separable, so J has no lowest point: add a penalty.{warning}", "warning"
-        )
-    if first := winner(lanes, clock):
-        took = counted(first.run.last_step, "step") if clock == "steps" else f"{number(first.times(clock)[-1])} passes"
-        finished = sum(lane.run.status == Status.CONVERGED for lane in lanes)
-        text = f"It met the tolerance in {took}; {finished} of {counted(len(lanes), 'run')} got there.{warning}"
-        return Reading(f"{names[lanes.index(first)]} wins", text, "good")
-    closest = min(lanes, key=lambda lane: lane.gaps[-1])
-    text = f"{names[lanes.index(closest)]} came closest, {number(closest.gaps[-1], 2)} above the lowest J.{warning}"
-    return Reading("No run met the tolerance", text, "bad" if len(diverged) == len(lanes) else "neutral")
+        text = f"The classes are separable, so with no penalty J has no lowest point.{warning}"
+        return Reading("No finish line", text, "warning", Advice("Add a penalty", {"penalty": "l2"}))
+    if first := winners(lanes, clock):
+        took, finished = _time(first[0].times(clock)[-1], clock), sum(lane.run.arrived for lane in lanes)
+        text = f"met the tolerance in {took}; {finished} of {counted(len(lanes), 'run')} got there.{warning}"
+        if len(first) > 1:
+            return Reading("A tie", f"{named(first)} {text}", "neutral", advice)
+        return Reading(f"{named(first)} {'wins' if len(lanes) > 1 else 'arrives'}", f"It {text}", "good", advice)
+    nearest = closest([lane for lane in lanes if lane not in diverged])
+    how = "came closest" if len(nearest) == 1 else "came about equally close"
+    gap, budget = number(min(lane.gaps[-1] for lane in nearest), 2), _time(lanes[0].budget(clock), clock)
+    text = f"In {budget}, {named(nearest)} {how}: {gap} above the lowest J.{warning}"
+    return Reading("No run met the tolerance", text, "neutral", advice)
 
 
 def _edit(racers: tuple[Racer, ...]) -> None:
@@ -154,7 +184,7 @@ def _edit(racers: tuple[Racer, ...]) -> None:
             rest = racers[:at] + racers[at + 1 :]
             offer("Remove", {"race_runs": rest}, key=f"race:remove:{at}", disabled=not rest, width="stretch")
     unused = [name for name in OPTIMIZERS if name not in {racer.optimizer for racer in racers}]
-    more = (*racers, Racer(unused[-1], 0.1, "auto"))
+    more = (*racers, Racer(unused[-1], "auto", "auto"))
     offer("Add a run", {"race_runs": more}, disabled=len(more) > MOST_RACERS, help=f"Up to {MOST_RACERS}.")
 
 

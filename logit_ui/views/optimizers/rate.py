@@ -5,7 +5,7 @@ from dataclasses import replace
 from logit_core.optimizers import OPTIMIZERS
 from logit_core.solvers.run import Run, Status
 from logit_core.studies.explaining.race import RateStudy, rate_study
-from logit_core.studies.reading import Reading
+from logit_core.studies.reading import Advice, Reading
 from logit_core.wording import counted, number
 from logit_ui.board import Board
 from logit_ui.cache import cached
@@ -26,7 +26,7 @@ EXPERIMENTS = (
     Experiment(
         "Cross the limit",
         "Gradient descent converges at η = 1 and diverges at η = 100. Drag η up to find where it breaks.",
-        _DESCENT,
+        {**_DESCENT, "learning_rate": 1.0},
     ),
     Experiment(
         "Shrink the safe zone",
@@ -45,24 +45,28 @@ def draw(whole: Lab) -> Maths:
     sweep, rates = scrubbing.sweep, [scrubbing.auto_rate if rate == "auto" else rate for rate in scrubbing.values]
     study = cached(rate_study, lab.problem, lab.settings.penalty, tuple(sweep.runs), lab.optimum)
     panel = rate_panel(rates, sweep.runs, study)
-    stand_in = " Newton has no learning rate, so this is gradient descent." * (not has_rate)
+    optimizer = OPTIMIZERS[lab.settings.training.optimizer].label
+    if not has_rate:
+        optimizer += ", as Newton has no rate"
+    best = Advice(f"Use η = {number(rates[study.best])}", {"learning_rate": scrubbing.values[study.best]})
+    lowest = "none" if lab.optimum.status == Status.SEPARATED else number(study.lowest)
     Board("rate", ["rates loss", "rates boundary"], columns="1.6fr 1fr").send(
         {
             "rates": replace(
                 panel,
-                title=f"{panel.title}: {OPTIMIZERS[lab.settings.training.optimizer].label}",
-                note=f"{panel.note}{stand_in}{lab.note}",
+                title=lab.titled(f"{panel.title}: {optimizer}"),
+                note=f"{panel.note}{lab.note}",
                 on_click=lambda at, _: {"learning_rate": nearest(rates, at, log=True)},
             ),
             "loss": loss_panel(sweep, lab.dataset.classes),
-            "boundary": scrubbing.boundary("Where the run ends", 0.7),
+            "boundary": scrubbing.boundary(lab.titled("Where the run ends"), 0.7),
         },
         scrub=scrubbing.scrub,
         stats=[
             stat("Final J", study.values, number, "The objective where the run stopped."),
-            Stat("Lowest J", number(study.lowest), "The objective at the optimum."),
+            Stat("Lowest J", lowest, "The objective at the optimum."),
         ],
-        reading=per_frame([_read(rate, run, study) for rate, run in zip(rates, sweep.runs, strict=True)]),
+        reading=per_frame([_read(at, rates[at], run, study, best) for at, run in enumerate(sweep.runs)]),
     )
     return formulas(
         (
@@ -78,14 +82,20 @@ def draw(whole: Lab) -> Maths:
     )
 
 
-def _read(rate: float, run: Run, study: RateStudy) -> Reading:
+def _read(at: int, rate: float, run: Run, study: RateStudy, best: Advice) -> Reading:
     size, steps = f"η is {number(rate * study.smoothness, 2)} times 1/L", counted(run.last_step, "step")
+    gap, advice = number(max(study.values[at] - study.lowest, 0), 2), None if at == study.best else best
     if run.status == Status.DIVERGED:
-        return Reading("Diverged", f"{size}: each step jumps the valley and lands higher on the far side.", "bad")
-    if run.bouncing:
-        return Reading("Bouncing", f"{size}: the steps keep crossing the valley, and J never settles.", "warning")
-    if run.status == Status.CONVERGED:
-        return Reading("Converged", f"{size}, and the run meets the tolerance in {steps}.", "good")
+        return Reading("Diverged", f"{size}: the steps overshoot, and J ends above where it began.", "bad", advice)
     if run.status == Status.SEPARATED:
-        return Reading("Separable", f"{size}. With no penalty there is no bottom to reach.", "warning")
-    return Reading("Not there yet", f"{size}, and after {steps} the run is still short of the tolerance.", "neutral")
+        text = f"{size}. With no penalty there is no bottom to reach."
+        return Reading("Separable", text, "warning", Advice("Add a penalty", {"penalty": "l2"}))
+    if run.bouncing:
+        return Reading("Bouncing", f"{size}, and after {steps} J is still jumping up and down.", "warning", advice)
+    if not run.arrived:
+        text = f"{size}. After {steps} the run is short of the tolerance, with J {gap} above its lowest."
+        return Reading("Not there yet", text, "neutral", advice)
+    if not study.is_at_optimum(at):
+        text = f"{size}. The tolerance stops the run after {steps}, with J {gap} above its lowest."
+        return Reading("Stopped short", text, "warning", Advice("Use the auto tolerance", {"tol": "auto"}))
+    return Reading("Converged", f"{size}, and the run meets the tolerance in {steps}.", "good")

@@ -27,6 +27,9 @@ class Sampled(Lab):
         # In the form as it is set: runs by other rules than Newton's are not the same in any units.
         return cached(affordable, cached(prepare, self.split, self.settings.form))
 
+    def titled(self, title: str) -> str:
+        return f"{title}, on a sample" if self.problem.split.sample_note else title
+
     @property
     def note(self) -> str:
         note = self.problem.split.sample_note

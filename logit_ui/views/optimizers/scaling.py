@@ -1,10 +1,11 @@
 """The same descent on raw and on standardized terms."""
 
+import math
 from dataclasses import replace
 
 from logit_core.solvers.run import Status
 from logit_core.studies.explaining.contrasts import STEPS, Valley, valley
-from logit_core.studies.reading import Reading
+from logit_core.studies.reading import Advice, Reading
 from logit_core.wording import counted, number
 from logit_ui.board import Board
 from logit_ui.cache import cached
@@ -19,6 +20,7 @@ from logit_ui.views.explaining import Maths, focus_pickers, formulas, tex
 from logit_ui.views.optimizers.sampled import TwoClasses
 
 NAMES = "raw", "standardized"
+ROUNDER = 3  # a ratio of condition numbers that counts as another shape
 
 EXPERIMENTS = (
     Experiment(
@@ -52,7 +54,9 @@ def draw(whole: Lab) -> Maths:
         surface, lane = valleys[side].surface, lanes[side]
         paths = lane_paths(surface, lane, stops, "steps", SERIES[side], f"η = 1/L = {number(lane.rate)}")
         note = "The whole surface." if surface.is_whole else "A slice through the optimum."
-        title = f"{NAMES[side].capitalize()} terms"
+        title = labs[side].titled(f"Gradient descent on {NAMES[side]} terms")
+        if valleys[side].penalty_added:
+            title += ", L2 added"
         whole = surface_panel(surface, paths, [1], title, note=f"{note} Both axes have one scale.", equal_scales=True)
         x, y = (Axis(name, (-valleys[side].reach, valleys[side].reach)) for name in surface.axis_names)
         return replace(whole, x=x, y=y)
@@ -70,7 +74,7 @@ def draw(whole: Lab) -> Maths:
             Stat(f"Condition, {name}", number(each.condition), meaning)
             for name, each in zip(NAMES, valleys, strict=True)
         ],
-        reading=_read(*valleys),
+        reading=_read(valleys[0], valleys[1], whole.settings.form.standardize),
     )
     raw, scaled = (tex(each.condition, 3) for each in valleys)
     return formulas(
@@ -87,13 +91,20 @@ def draw(whole: Lab) -> Maths:
     )
 
 
-def _read(raw: Valley, scaled: Valley) -> Reading:
+def _read(raw: Valley, scaled: Valley, is_standardized: bool) -> Reading:
     def outcome(each: Valley) -> str:
         run = each.lane.run
         short = f"is {number(each.lane.gaps[-1], 2)} short after"
         return f"{'converges in' if run.status == Status.CONVERGED else short} {counted(run.last_step, 'step')}"
 
     text = f"Gradient descent {outcome(raw)} on raw terms, and {outcome(scaled)} on standardized ones."
-    if raw.condition > 3 * scaled.condition:
-        return Reading("Standardizing rounds the valley", text, "good")
-    return Reading("Little to gain", f"The raw valley is not much narrower. {text}", "neutral")
+    if math.isinf(raw.condition) and math.isinf(scaled.condition):
+        return Reading("Both valleys have a flat direction", text, "neutral")
+    if scaled.condition > ROUNDER * raw.condition:
+        return Reading("Here the raw valley is rounder", text, "neutral")
+    if raw.condition <= ROUNDER * scaled.condition:
+        return Reading("Valleys of a similar shape", text, "neutral")
+    if not scaled.is_ahead_of(raw):
+        return Reading("Rounder, but no faster", text, "neutral")
+    advice = None if is_standardized else Advice("Standardize", {"standardize": True})
+    return Reading("Standardizing rounds the valley", text, "good", advice)

@@ -15,6 +15,7 @@ from logit_ui.charts.lanes import curves_panel, log_axis
 from logit_ui.charts.marks import Rule
 from logit_ui.charts.panel import Axis
 from logit_ui.charts.theme import MUTED
+from logit_ui.descriptions import penalty_name
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.messages import aside
@@ -52,7 +53,8 @@ def draw(whole: Lab) -> Maths:
     level = [Rule(y=study.penalized_norm, color=MUTED, label="penalized optimum")]
     note, pickers = f"Gradient descent at η = 1/L.{lab.note}", focus_pickers(whole)
     now = [norm[lane.reached(LONG_STEPS.astype(float), "steps")] for norm, lane in zip(norms, lanes, strict=True)]
-    held = f"With the penalty it stops at {number(study.penalized_norm)}."
+    penalized = penalty_name(penalty) if whole.settings.penalty.strength else f"{penalty_name(penalty)}, added here"
+    held = f"With the penalty its limit is {number(study.penalized_norm)}."
     text = f"‖w‖ is {number(norms[0][-1])} after {LONG_STEPS[-1]:,} steps"
     Board("separable", ["norm free", "loss held"], columns="1.3fr 1fr").send(
         {
@@ -60,8 +62,12 @@ def draw(whole: Lab) -> Maths:
                 "Size of the weights", y, lanes, norms, LONG_STEPS, names, x=x, marks=level, pickers=pickers
             ),
             "loss": curves_panel("Objective", log_axis("J", values), lanes, values, LONG_STEPS, x=x, note=note),
-            "free": boundary_panel(lab.split.dataset, lab.window, frames[0], "With no penalty", 0.7),
-            "held": boundary_panel(lab.split.dataset, lab.window, frames[1], "With the penalty", 0.7),
+            "free": boundary_panel(
+                lab.split.dataset, lab.window, frames[0], lab.titled("Descent with no penalty"), 0.7
+            ),
+            "held": boundary_panel(
+                lab.split.dataset, lab.window, frames[1], lab.titled(f"Descent with {penalized}"), 0.7
+            ),
         },
         scrub=timeline(whole, "demo_step", LONG_STEPS.tolist()),
         stats=[stat(f"‖w‖, {name}", own, number) for name, own in zip(names, now, strict=True)],

@@ -49,7 +49,8 @@ def draw(lab: Lab) -> Maths:
     optimizer = OPTIMIZERS[training.optimizer]
     rule = f"**{optimizer.label}** turns the gradient g into a move.", optimizer.formula
     if not last:
-        notice("Training took no step: its start already meets the tolerance.")
+        reason = "its start already meets the tolerance" if lab.run.arrived else "none could be made from its start"
+        notice(f"Training took no step: {reason}.")
         offer("Use simulated data and SGD", {"dataset": "moons", "tol": "auto", "start": (), "penalty": "l2", **_SGD})
         return formulas(rule)
     if training.batch_rows(rows) == rows:
@@ -79,7 +80,7 @@ def draw(lab: Lab) -> Maths:
     move = rf"- {tex(rate)} \cdot {tex_factor(gradient)}" if is_plain else f"+ {tex_factor(after - before)}"
     return formulas(
         (
-            "A batch B's **gradient** is right on average, and wrong every time.",
+            "A batch B's **gradient** equals the full one on average. The smaller the batch, the more it strays.",
             rf"g = \frac{{1}}{{{steps.batch_sizes[index]}}} \sum_{{i \in B}} (p_i - y_i)\,\varphi(x_i) + "
             rf"\alpha (1 - r)\, w",
         ),
@@ -113,7 +114,9 @@ def _batch_panel(lab: Lab, steps: Steps) -> Panel:
         0 < len(steps.batches[0]) < int(steps.batch_sizes[0])
     )
     sliced = " A slice through two features." * bool(window.hidden_features)
-    return window_panel("The batch", data, window, marks, note=some + sliced, pickers=axis_pickers(data, window))
+    return window_panel(
+        "The run at this step", data, window, marks, note=some + sliced, pickers=axis_pickers(data, window)
+    )
 
 
 def _numbers_panel(lab: Lab, steps: Steps, weights: Ints) -> Panel:
@@ -131,12 +134,16 @@ def _numbers_panel(lab: Lab, steps: Steps, weights: Ints) -> Panel:
     note = f"The {len(weights)} of {len(names):,} weights with the steepest slope at the start." * (
         len(weights) < len(names)
     )
-    return Panel("The update", marks=[Table(header, rows)], note=note)
+    return Panel("The update", marks=[Table(header, rows)], note=f"{note} {lab.problem.weight_note}".strip())
 
 
 def _read(steps: Steps, at: int, angle: float, rows: int) -> Reading:
     (before, after), size = steps.values[at], int(steps.batch_sizes[at])
     used = f"The gradient of {counted(size, 'row')} is {angle:.0f}° off that of all {rows:,}, and the step"
     used = used if size < rows else f"The step uses all {rows:,} rows, and"
-    text = f"{used} takes J from {number(before, 5)} to {number(after, 5)}."
-    return Reading("Downhill", text, "good") if after <= before else Reading("Uphill", text, "warning")
+    if after == before:
+        return Reading("Level", f"{used} leaves J at {number(after, 5)}.", "neutral")
+    change = f"J by {number(abs(after - before), 2)}, to {number(after, 5)}."
+    if after < before:
+        return Reading("Downhill", f"{used} lowers {change}", "good")
+    return Reading("Uphill", f"{used} raises {change}", "warning")

@@ -6,9 +6,11 @@ import numpy as np
 import streamlit as st
 
 from logit_core.optimizers import OPTIMIZERS
-from logit_core.settings.explaining import WARMUP_REACH
+from logit_core.settings.explaining import WARMUP_REACH, Explaining
+from logit_core.settings.kinds import Number
+from logit_core.settings.table import SETTINGS
 from logit_core.studies.explaining import warmup
-from logit_core.studies.reading import Reading
+from logit_core.studies.reading import Advice, Reading
 from logit_core.wording import counted, number
 from logit_ui.board import Board
 from logit_ui.charts.gradients import bowl_panel, walk_panel
@@ -21,6 +23,8 @@ from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.scrubbing import timeline
 from logit_ui.views.explaining import Maths, formulas, tex
+
+SLOW = 0.1  # a walk that ends above this share of its first height is still on its way
 
 EXPERIMENTS = (
     Experiment(
@@ -43,7 +47,7 @@ def draw(lab: Lab) -> Maths:
         control("warmup_optimizer")
     with rate:
         control("warmup_rate")
-    walk = warmup.walk(settings.warmup_start, settings.warmup_optimizer, settings.warmup_rate)
+    (walk,) = warmup.walks(settings.warmup_start, settings.warmup_optimizer, [settings.warmup_rate])
     heights, scrub = walk.heights, timeline(lab, "demo_step", range(len(walk.places)))
 
     def start_at(*place: float) -> dict[str, object]:
@@ -65,7 +69,7 @@ def draw(lab: Lab) -> Maths:
             Stat("Place (x, y)", pairs(walk.places.round(4))),
             Stat("Gradient", pairs(walk.gradients.round(4)), "(0.4x³, y)"),
         ],
-        reading=_read(walk),
+        reading=read_walk(walk, settings),
     )
     (at_x, at_y), (slope_x, slope_y) = walk.places[scrub.index], walk.gradients[scrub.index]
     optimizer = OPTIMIZERS[settings.warmup_optimizer]
@@ -81,11 +85,31 @@ def draw(lab: Lab) -> Maths:
     )
 
 
-def _read(walk: warmup.Walk) -> Reading:
+def read_walk(walk: warmup.Walk, settings: Explaining) -> Reading:
     first, last, steps = walk.heights[0], walk.heights[-1], counted(len(walk.places) - 1, "step")
-    if walk.diverged or last > first:
-        return Reading("Diverged", f"Each step overshoots, and f is {number(last)} after {steps}: lower η.", "bad")
+    if not first:
+        return Reading("At the bottom", "The gradient is zero here, so no step moves.", "neutral")
+    if walk.diverged:
+        text = f"The steps overshoot, and f grows from {number(first)} to {number(last)} in {steps}."
+        return Reading("Diverged", text, "bad", _other_rate(settings, last, lower=True))
+    if not walk.settles:
+        text = f"The steps jump from wall to wall and do not settle: after {steps}, f is {number(last)}."
+        return Reading("Bouncing", text, "warning", _other_rate(settings, last, lower=True))
     text = f"f falls from {number(first)} to {number(last)} in {steps}."
-    if (np.diff(walk.heights) > 1e-12).any():
+    if walk.climbs:
         return Reading("Overshooting", f"{text} On the way it passes the bottom and climbs again.", "neutral")
+    if walk.crossings.sum() > warmup.LATE:
+        return Reading("Zigzagging", f"{text} It never climbs, but the steps keep crossing the valley.", "neutral")
+    if last > SLOW * first:
+        text += " The steps are too small to reach the bottom in time."
+        return Reading("Crawling", text, "neutral", _other_rate(settings, last, lower=False))
     return Reading("Downhill all the way", f"{text} Near the bottom, x⁴ is much flatter than y².", "good")
+
+
+def _other_rate(settings: Explaining, height: float, *, lower: bool) -> Advice | None:
+    """A stop of the slider that has been tried, and ends under this height."""
+    kind, now = SETTINGS["warmup_rate"].kind, settings.warmup_rate
+    assert isinstance(kind, Number)
+    rates = [rate for rate in kind.stops if (rate < now if lower else rate > now)]
+    rate = warmup.best_rate(settings.warmup_start, settings.warmup_optimizer, rates, height)
+    return Advice(f"{'Lower' if lower else 'Raise'} η to {number(rate)}", {"warmup_rate": rate}) if rate else None

@@ -21,6 +21,7 @@ from logit_core.data.source import dataset_of, uploaded_source
 from logit_core.data.split import split_rows
 from logit_core.settings.data import Columns, SplitSettings
 from logit_core.settings.model import EXACT, Form, Penalty
+from logit_core.studies.explaining.costs import Costs
 from logit_core.studies.explaining.inference import first_rows
 from logit_core.studies.explaining.report import calibration, criteria, disagreement, mistakes, report_on, suggestions
 from logit_core.studies.final import score_on_test
@@ -85,7 +86,8 @@ def test_precision_and_recall_survive_ties(rows):
 
 def test_no_threshold_beats_a_suggested_one():
     model, y, p = fitted()
-    best = suggestions(criteria(report_on(*model, THRESHOLDS), 1, 5))
+    report = report_on(*model, THRESHOLDS)
+    best = suggestions(criteria(report, Costs(report.confusion, 1, 5)))
     predictions = [p[:, 1] >= threshold for threshold in THRESHOLDS]
     merits = {
         "youden": [reference.balanced_accuracy_score(y, predicted) for predicted in predictions],
