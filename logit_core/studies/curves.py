@@ -38,9 +38,7 @@ class Curve:
 
     @property
     def error(self) -> Floats:
-        """The standard error of the mean over folds."""
-        folds = (~np.isnan(self.scores)).sum(axis=1)
-        return np.sqrt(mean_of_defined((self.scores - self.mean[:, None]) ** 2) / np.maximum(folds - 1, 1))
+        return standard_error(self.scores)
 
     @property
     def fault(self) -> Ints:
@@ -66,6 +64,12 @@ class Curve:
         merit = self.merit
         close = np.flatnonzero(np.isfinite(merit) & (merit >= merit.max() - margin))
         return int(close[-1 if self.setting == "alpha" else 0]) if len(close) else None
+
+
+def standard_error(scores: Floats) -> Floats:
+    """Of the mean over the last axis, which runs over folds. Undefined scores are left out."""
+    folds, mean = (~np.isnan(scores)).sum(axis=-1), np.expand_dims(mean_of_defined(scores), -1)
+    return np.sqrt(mean_of_defined((scores - mean) ** 2) / np.maximum(folds - 1, 1))
 
 
 def merit_of(mean: Floats, fault: Ints, scoring: str) -> Floats:

@@ -71,7 +71,8 @@ def fold_panel(data: Dataset, window: Window, folds: Folds, threshold: float) ->
     return window_panel(titles, data, window, marks, pickers=axis_pickers(data, window), note=note)
 
 
-def choices_panel(choices: Choices, setting: str, folds: int) -> Panel:
+def choices_panel(choices: Choices, setting: str, folds: int, stand_in: str = "") -> Panel:
+    """`stand_in` is the penalty that was used, if the sidebar has none."""
     places, name = np.arange(len(choices.values)), "degree" if setting == "degree" else "α"
     texts = [number(value) for value in choices.values]
     marks = [
@@ -82,8 +83,9 @@ def choices_panel(choices: Choices, setting: str, folds: int) -> Panel:
     ]
     counted_at = range(0, choices.reshuffles + 1, max(1, choices.reshuffles // 4))
     every = 1 if setting == "degree" else 1 + len(places) // 8
+    title = f"The {name} chosen in {choices.reshuffles} reshuffles"
     return Panel(
-        f"The {name} chosen in {choices.reshuffles} reshuffles",
+        f"{title}, under {stand_in}" if stand_in else title,
         Axis(name, (-0.6, len(places) - 0.4), ticks=dict(list(enumerate(texts))[::every])),
         Axis("times chosen", (0, choices.reshuffles * 1.03), ticks={count: str(count) for count in counted_at}),
         marks,

@@ -9,6 +9,7 @@ import numpy as np
 from logit_core.arrays import Bools, Floats
 from logit_core.metrics import METRICS
 from logit_core.settings.choosing import SEARCHABLE
+from logit_core.studies.candidates import Candidate
 from logit_core.studies.choosing.searching.space import Landscape
 from logit_core.studies.choosing.verdicts import metric_name
 from logit_core.wording import decimals, number
@@ -16,7 +17,7 @@ from logit_ui.charts.marks import Boxes, Line, Mark, Points, per_frame
 from logit_ui.charts.panel import Axis, Panel
 from logit_ui.charts.theme import PATH, RED, RELIEF
 
-PENALTY_NAMES = {"l2": "L2", "l1": "L1", "elasticnet": "net"}
+PENALTY_NAMES = {"l2": "L2", "l1": "L1", "elasticnet": "elastic net"}
 
 
 def value_text(value: Any) -> str:
@@ -36,7 +37,7 @@ def settings_text(values: dict[str, Any]) -> str:
 def cell_axis(setting: str, values: Sequence[Any], most_ticks: int = 12) -> Axis:
     every = -(-len(values) // most_ticks)
     every = every if every <= 2 else 4 * -(-every // 4)  # α has four values a decade
-    ticks = {float(at): value_text(values[at]) for at in range(0, len(values), every)}
+    ticks = {float(at): value_text(values[at]).removeprefix("elastic ") for at in range(0, len(values), every)}
     return Axis(setting_name(setting), (-0.5, len(values) - 0.5), ticks=ticks)
 
 
@@ -98,27 +99,26 @@ def landscape_cells(landscape: Landscape, across: int, up: int) -> Boxes:
     return cells(points[:, across], points[:, up], Shading.of(landscape.merit).strengths(landscape.merit), tips=tips)
 
 
-def heatmap_panel(landscape: Landscape, degree: int, alpha: float, close: Bools, implied: dict[str, str]) -> Panel:
-    """Over degree and α, with a dot on the `close` cells. A click adopts a cell, and the `implied` settings with it."""
+def heatmap_panel(landscape: Landscape, own: Candidate, close: Bools) -> Panel:
+    """Over degree and α, with a dot on the `close` cells and a frame on the `own` model. A click picks a cell."""
     (degrees, alphas), (y, x) = landscape.space.values, np.array(landscape.points, float).T
-    across = np.interp(np.log(alpha), np.log(alphas), np.arange(len(alphas)), left=np.nan, right=np.nan)
+    across = np.interp(np.log(own.penalty.alpha), np.log(alphas), np.arange(len(alphas)), left=np.nan, right=np.nan)
     marks = [
         landscape_cells(landscape, 1, 0),
         *Shading.of(landscape.merit).key(landscape.scoring),
         Points(x[close], y[close], size=2, opacity=0.7, label="within 1 SE of the best"),
-        outline(np.array([across]), np.array([degree - 1.0])),
     ]
+    if own.penalty.strength and own.degree in degrees and not np.isnan(across):
+        marks.append(outline(np.array([across]), np.array([own.degree - 1.0])))
     if landscape.best is not None:
         marks.append(Points(x[[landscape.best]], y[[landscape.best]], "star", 5.5, label="best"))
     return Panel(
-        "Cross-validation over degree and α",
+        f"Cross-validation over degree and α, under {PENALTY_NAMES[landscape.space.base.penalty.penalty]}",
         cell_axis("alpha", alphas),
         cell_axis("degree", degrees),
         marks,
         note=" ".join([f"{landscape.scores.shape[1]} folds, exact optimum.", *landscape.notes[:1]]),
         hint="Click to adopt",
         summary="The held-out score at each degree and α.",
-        on_click=lambda right, up: (
-            implied | landscape.space.settings((cell_at(up, len(degrees)), cell_at(right, len(alphas))))
-        ),
+        on_click=lambda right, up: landscape.space.settings((cell_at(up, len(degrees)), cell_at(right, len(alphas)))),
     )

@@ -12,11 +12,12 @@ from logit_ui.charts.descent import relief_mark
 from logit_ui.charts.marks import Band, Boxes, Field, Line, Mark, Points, Rule, Segments, per_frame
 from logit_ui.charts.panel import Axis, Panel
 from logit_ui.charts.theme import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, PATH, SERIES, VALIDATION, VIOLET, class_color
-from logit_ui.charts.validation import nearest, setting_axis
+from logit_ui.charts.validation import nearest, off_chart_note, setting_axis
 
 MOST_PATHS, MOST_BARS, MOST_COLUMNS = 80, 20, 150
 PENALTY_COLORS = {"l2": VIOLET, "l1": GREEN}
 LONGEST_NAME, ENDING = 22, 8  # a weight's name ends in its class
+OFF_CHART = "At this α the optimum may lie off the chart."  # the panel's shape decides
 
 
 def squeezed(weights: Any) -> Floats:
@@ -38,7 +39,7 @@ def leading(most: int, *fits: Fits) -> Ints:
 
 
 def over_alpha(title: str, alphas: Sequence[float], y: Axis, marks: Sequence[Mark], **more: Any) -> Panel:
-    """Any marks over α, with the scrubber's place. A click adopts the nearest stop."""
+    """Any marks over α, with the scrubber's place. A click picks the nearest stop."""
     return Panel(
         title,
         setting_axis("alpha", alphas),
@@ -105,7 +106,8 @@ def objective_panel(fits: Fits, alphas: Sequence[float]) -> Panel:
         Line(along, held, color=VALIDATION, label="validation loss", tips={"α": along, "validation loss": held}),
     ]
     y = Axis("log loss", (0, 1.15 * max(float(total.max()), 0.1)))
-    return over_alpha("Objective = loss + penalty", alphas, y, marks, summary="The objective's two parts over α.")
+    note, summary = off_chart_note("Validation loss", held, y), "The objective's two parts over α."
+    return over_alpha("Objective = loss + penalty", alphas, y, marks, note=note, summary=summary)
 
 
 def columns_panel(title: str, fits: Fits, is_noise: Bools, scale: Axis) -> Panel:
@@ -149,12 +151,17 @@ def geometry_panel(geometry: Geometry, penalty: str, names: Sequence[str], **mor
     ]
     shape = "L2: a circle" if penalty == "l2" else "L1: a diamond"
     inset = (right - left) / 7
+    notes = [
+        "" if left + inset < w1 < right - inset and bottom + inset < w2 < top - inset else OFF_CHART
+        for w1, w2 in optima.tolist()
+    ]
     return Panel(
         shape,
         Axis(f"w₁, the weight of {names[0]}", (left + inset, right - inset)),
         Axis(f"w₂, the weight of {names[1]}", (bottom + inset, top - inset)),
         marks,
         equal_scales=True,
+        note=per_frame(notes) if any(notes) else "",
         summary=f"{shape}. The optimum is where a contour of the loss touches it.",
         **more,
     )

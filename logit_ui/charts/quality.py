@@ -16,13 +16,21 @@ from logit_ui.charts.theme import GREEN, INK
 
 
 def damage_panel(
-    titles: Sequence[str], data: Dataset, window: Window, outcomes: Sequence[Outcome], repaired: Sequence[Outcome] = ()
+    titles: Sequence[str],
+    data: Dataset,
+    window: Window,
+    threshold: float,
+    outcomes: Sequence[Outcome],
+    repaired: Sequence[Outcome] = (),
 ) -> Panel:
     labels = [outcome.labels[outcome.drawn] for outcome in outcomes]
     places = [places_of(data, o.points[:, o.drawn], own) for o, own in zip(outcomes, labels, strict=True)]
     marks: list[Mark] = [
         field_by_frame(
-            [outcome.field for outcome in outcomes], data.classes, label="no weights" if repaired else "fit"
+            [outcome.field for outcome in outcomes],
+            data.classes,
+            thresholds=[threshold],
+            label="no weights" if repaired else "fit",
         ),
         *rows_by_frame(data, list(zip(places, labels, strict=True)), size=2.8),
     ]
@@ -32,7 +40,11 @@ def damage_panel(
         marks.append(Points(x, y, size=4.8, style="ring", only=changed, opacity=0.6, label="wrong label"))
     if repaired:
         fields = [outcome.field for outcome in repaired]
-        marks.append(field_by_frame(fields, data.classes, colors=(), color=GREEN, width=3, label="class weights"))
+        marks.append(
+            field_by_frame(
+                fields, data.classes, thresholds=[threshold], colors=(), color=GREEN, width=3, label="class weights"
+            )
+        )
     return window_panel(per_frame(titles), data, window, marks, note=slice_note(window, may_jitter=False))
 
 

@@ -84,7 +84,10 @@ class Replay:
         star = Points(per_frame(x), per_frame(y), "star", 6.5, color=PATH, label=per_frame(texts))
         summary = per_frame([f"{SEARCHES[name].label} search: {text}." for text in texts])
         marks = [ground, *self._dots(name), star]
-        return Panel(SEARCHES[name].label, *self.axes, marks, note=SEARCHES[name].how, summary=summary)
+        note = SEARCHES[name].how
+        if self.is_flat and np.nan_to_num(landscape.mean).max() > self.axes[1].span[1]:
+            note += " Higher losses are drawn at the top edge."
+        return Panel(SEARCHES[name].label, *self.axes, marks, note=note, summary=summary)
 
     def belief_panel(self, shown: str) -> Panel:
         landscape, beliefs = self.race.landscape, self.race.beliefs
@@ -153,11 +156,14 @@ class Replay:
         merits = METRICS[landscape.scoring].sign * ends
         reach = max(min(float(np.ptp(merits)), 6 * float(merits.max() - np.quantile(merits, 0.25))), 0.004)
         low, high = sorted(METRICS[landscape.scoring].sign * (merits.max() + reach * np.array([0.06, -1.06])))
+        note = "Only trials on every fold count."
+        if np.nanmin(bests) < low or np.nanmax(bests) > high:
+            note += " The worst scores are off the chart."
         return Panel(
             "Best so far",
             Axis("cost in fits", (0, 1.05 * self.race.budget)),
             Axis(metric_name(landscape.scoring), (low, high), room=8),
             marks,
-            note="Only trials on every fold count.",
+            note=note,
             summary="The best score of each search against its cost.",
         )

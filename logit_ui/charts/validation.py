@@ -13,7 +13,7 @@ from logit_core.studies.curves import Curve, fault_notes
 from logit_core.wording import decimals, number
 from logit_ui.charts.marks import Band, Line, Mark, Points, Rule, per_frame
 from logit_ui.charts.panel import Axis, Panel
-from logit_ui.charts.theme import GREEN, INK, PATH, RED, TRAINING, VALIDATION
+from logit_ui.charts.theme import GREEN, INK, MUTED, PATH, RED, TRAINING, VALIDATION
 
 
 def setting_axis(setting: str, values: Sequence[float]) -> Axis:
@@ -35,12 +35,29 @@ def score_axis(scoring: str, scores: Floats, from_zero: bool = True) -> Axis:
     return Axis(metric_name(scoring), (0 if from_zero else max(0, low - (top - low) / 8), top))
 
 
+def off_chart_note(name: str, values: Floats, axis: Axis) -> str:
+    """Says so if a curve rises above its axis."""
+    highest = float(np.nan_to_num(values, nan=-np.inf).max())
+    return f"{name} rises off the chart, to {number(highest)}." if highest > axis.span[1] else ""
+
+
 def nearest(values: Sequence[float], place: float, log: bool) -> Any:
     return min(values, key=lambda value: abs(np.log(value / place) if log else value - place))
 
 
-def curve_panel(curve: Curve, current: Sequence[float], title: str = "Cross-validation", **more: Any) -> Panel:
-    """`current` is the setting's value at each frame, or its one value. A click adopts the nearest stop."""
+def curve_panel(
+    curve: Curve,
+    current: Sequence[float],
+    title: str = "Cross-validation",
+    *,
+    marker: str = "current",
+    is_beaten: bool = False,
+    **more: Any,
+) -> Panel:
+    """`current` is the setting's value at each frame, or its one value, and `marker` names it.
+
+    A curve `is_beaten` if one beside it has a better best. A click picks the nearest stop.
+    """
     metric, mean, error = METRICS[curve.scoring], curve.mean, curve.error
     if np.isnan(mean).all():
         return Panel(title, message=f"{metric.label} is undefined on every fold.", **more)
@@ -57,8 +74,8 @@ def curve_panel(curve: Curve, current: Sequence[float], title: str = "Cross-vali
     if curve.training is not None:
         tips = {x.title: values, f"training {y.title}": training}
         marks.append(Line(values, training, color=TRAINING, tips=tips, label="training"))
-    marks.append(Rule(x=per_frame(list(current)), color=PATH, label="current"))
-    if curve.training is not None and best is not None and simplest is not None:
+    marks.append(Rule(x=per_frame(list(current)), color=PATH, label=marker))
+    if curve.training is not None and best is not None and simplest is not None and not is_beaten:
         label = f"simplest within 1 SE: {number(values[simplest])}"
         marks += [
             Rule(y=mean[best] - metric.sign * error[best], color=GREEN, width=1),
@@ -66,16 +83,16 @@ def curve_panel(curve: Curve, current: Sequence[float], title: str = "Cross-vali
         ]
     summary = f"{metric.label} by {x.title}"
     if best is not None:
-        marks.append(
-            Points([values[best]], [mean[best]], "star", 5.5, label=f"best: {number(values[best])}", color=INK)
-        )
+        label = f"{'best of this curve' if is_beaten else 'best'}: {number(values[best])}"
+        marks.append(Points([values[best]], [mean[best]], "star", 5.5, label=label, color=MUTED if is_beaten else INK))
         summary += f": the best is {decimals(mean[best])} at {number(values[best])}"
     if curve.fault.any():
         inside = np.clip(mean, *np.interp([0.03, 0.97], [0, 1], y.span))
         marks.append(Points(values, inside, "cross", 4.5, only=curve.fault > 0, color=RED, label="cannot win"))
     how = f"{curve.scores.shape[1]} folds, {'exact optimum' if curve.exact else 'real optimizer'}, ± 1 standard error."
+    notes = [off_chart_note("The loss", mean, y), *curve.notes, *fault_notes(curve.fault, "value"), how]
     shown: dict[str, Any] = {
-        "note": " ".join([*curve.notes, *fault_notes(curve.fault, "value"), how]),
+        "note": " ".join(filter(None, notes)),
         "hint": "Click to adopt",
         "summary": summary + ".",
         "on_click": lambda at, _: {curve.setting: nearest(curve.values, at, x.log)},

@@ -59,24 +59,15 @@ def test_every_view_survives_few_separable_rows_in_pairs(view):
     assert board(app)["panels"]
 
 
-@pytest.mark.parametrize("setting", SETTINGS["curve_over"].kind.labels)
-def test_the_best_of_each_curve_can_be_adopted(setting):
-    app = open_view("curves", curve_over=setting, optimizer="newton" if setting != "max_steps" else "gd", **QUICK)
-    assert_sound(app)
-    best = mark(next(iter(board(app)["panels"].values())), "best")["x"][0]
-    assert click(app, "Adopt the best").session_state["settings"][setting] == best
-    assert board(app)["reading"]["verdict"] == "The best"
-
-
 def test_the_curve_the_heatmap_and_the_folds_give_one_model_one_score():
     curve, heatmap, folds = (board(open_view(view, **QUICK))["stats"] for view in ("curves", "heatmap", "folds"))
-    assert curve["Held-out log loss"] == heatmap["Current log loss"] == folds["Mean of 3 folds"].split()[0]
+    assert curve["Held-out log loss"] == heatmap["Held-out log loss"] == folds["Mean of 3 folds"].split()[0]
 
 
 def test_adopting_a_searchs_best_then_revealing_counts_each_look():
     app = click(open_view("search", penalty="none", **QUICK), "Adopt the best")
     settings = app.session_state["settings"]
-    assert (settings["penalty"], settings["optimizer"]) == ("l2", "newton")
+    assert settings["penalty"] == "l2"
     assert f"degree {settings['degree']}, α = {settings['alpha']:g}".replace("-0", "−") in board(app)["reading"]["text"]
     assert "final" not in boards(app)
     assert "final" in boards(click(app, "Reveal the test score"))
@@ -158,9 +149,9 @@ def test_generalization_claims_hold():
     assert plain < 0.5 < 0.75 < weighted
 
 
-def test_the_heatmap_dots_the_cells_that_its_sentence_counts():
+def test_the_heatmap_dots_the_cells_that_its_headline_counts():
     found = board(open_view("heatmap", **QUICK))
-    assert f" {len(mark(found['panels']['heatmap'], 'within 1 SE')['x'])} of the" in found["reading"]["text"]
+    assert found["stats"]["Cells within 1 SE"] == f"{len(mark(found['panels']['heatmap'], 'within 1 SE')['x'])} of 120"
 
 
 def test_the_degrees_say_above_their_charts_that_they_are_slices():

@@ -47,7 +47,9 @@ def affordable_split(split: Split, form: Form, candidates: Sequence[Candidate]) 
     return split.sampled(3 * affordable_rows(split.dataset, form, candidates, 3), validation_too=True)
 
 
-def fit_candidates(split: Split, window: Window, form: Form, candidates: Sequence[Candidate]) -> Fits:
+def fit_candidates(
+    split: Split, window: Window, form: Form, candidates: Sequence[Candidate], threshold: float = 0.5
+) -> Fits:
     split = affordable_split(split, form, candidates)
     problem = prepare(split, form_for(form, candidates))
     design = problem.design
@@ -58,8 +60,8 @@ def fit_candidates(split: Split, window: Window, form: Form, candidates: Sequenc
     )
     scores = problem.coding.score_names(split.dataset.class_names)
     return Fits(
-        frames_of(problem, window, thetas, np.array([0.5])),
-        tuple(term + f" ({score})" * (len(scores) > 1) for score in scores for term in problem.term_names[1:]),
+        frames_of(problem, window, thetas, np.array([threshold])),
+        tuple(f"{term} ({score})" if len(scores) > 1 else term for score in scores for term in problem.term_names[1:]),
         thetas[..., 1:].reshape(len(thetas), -1),
         len(scores),
         design.unpenalized.values_at(thetas),

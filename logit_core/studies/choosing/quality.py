@@ -54,7 +54,9 @@ class Quality:
     note: str
 
 
-def spoil(split: Split, recipe: DataSettings | None, window: Window, form: Form, candidate: Candidate) -> Quality:
+def spoil(
+    split: Split, recipe: DataSettings | None, window: Window, form: Form, candidate: Candidate, threshold: float = 0.5
+) -> Quality:
     data, levels = split.dataset, len(WRONG_LABELS)
     check_size(data, replace(form, degree=candidate.degree))
     repeats = affordable_repeats(data, form, candidate, REPEATS)
@@ -73,7 +75,9 @@ def spoil(split: Split, recipe: DataSettings | None, window: Window, form: Form,
         own_window, first = replace(window, held=np.append(window.held, np.zeros(extra))), rows.folds[0][0]
 
         def judge(fit: FoldFit) -> tuple[Floats, FoldFit | None]:
-            scores = np.append(fit.measured(accuracy, held_out=False), fit.measured(_held_out_measures))
+            scores = np.append(
+                fit.measured(accuracy, threshold, held_out=False), fit.measured(_held_out_measures, threshold)
+            )
             return scores, fit if fit.fold[0] is first else None
 
         scores, (shown, *_) = zip(*over_folds(rows, own_form, [candidate], judge, 1e-5), strict=True)

@@ -27,6 +27,7 @@ from logit_core.studies.window import Grid, Polynomials, Window, class_field, gr
 REFITS = 30
 GRID = 41
 REFIT_TOL = 1e-5
+CLEAR_RATIO, CLEAR_BRIER = 0.05, 0.004  # a gain in Brier score that matters is over both: a share of it, and an amount
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +44,29 @@ class Refits:
     noise: float | None
     separated: Ints  # how many refits had no optimum
     note: str
+    row_errors: Floats  # (candidates, scored rows): bias² + variance on each
+    row_weights: Floats | None
+    baseline: float  # the Brier score of giving every row the class shares
 
     @property
     def brier(self) -> Floats:
         return self.bias + self.variance + (self.noise or 0)
+
+    @property
+    def best(self) -> int:
+        """The candidate with the lowest Brier score. One with a refit that has no optimum comes last."""
+        return int(np.lexsort((self.brier, self.separated > 0))[0])
+
+    def clearly_beats(self, one: int, other: int) -> bool:
+        """By enough to matter, and by two standard errors over the scored rows."""
+        gains = self.row_errors[other] - self.row_errors[one]
+        gain = float(row_mean(gains, self.row_weights))
+        shares = np.ones(len(gains)) if self.row_weights is None else self.row_weights
+        error = float(np.linalg.norm(shares * (gains - gain)) / shares.sum())
+        return bool(gain > max(CLEAR_RATIO * self.brier[one], CLEAR_BRIER * min(1, 4 * self.baseline), 2 * error))
+
+    def beats_baseline(self, index: int) -> bool:
+        return bool(self.brier[index] < (1 - CLEAR_RATIO) * self.baseline)
 
 
 def refit(
@@ -82,6 +102,7 @@ def refit(
     def total_of(parts: Floats) -> Floats:
         return row_mean(parts[..., judged, :].sum(axis=-2), samples.scored_weights)
 
+    variances, shares = np.maximum(squares - mean**2, 0), row_mean(truth, samples.scored_weights)[judged]
     return Refits(
         fields,
         np.array(curves),
@@ -89,10 +110,13 @@ def refit(
         (1 - grid_votes.max(axis=1)).reshape(len(candidates), -1, GRID),
         row_mean(1 - votes.max(axis=1), samples.scored_weights),
         total_of((mean - truth) ** 2),
-        total_of(np.maximum(squares - mean**2, 0)),
+        total_of(variances),
         float(total_of(truth * (1 - truth))) if known else None,
         separated,
         samples.note,
+        row_errors=((mean - truth) ** 2 + variances)[:, judged].sum(axis=1),
+        row_weights=samples.scored_weights,
+        baseline=float(shares @ (1 - shares)),
     )
 
 

@@ -18,6 +18,7 @@ from logit_core.studies.validation import FoldedRows, FoldFit, Judging, fold_sco
 from logit_core.studies.window import Grid, Polynomials, Window, class_field
 
 RESHUFFLES = 20
+STEADIER_ERRORS = 1.64  # standard errors: one-sided, at 5%
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +76,13 @@ class Choices:
     def agreement(self) -> Floats:
         """For each scheme, the share of reshuffles that made its most common choice."""
         return self.counts.max(axis=1) / self.reshuffles
+
+    @property
+    def steadier(self) -> int | None:
+        """The scheme that agrees with itself more often, unless so few reshuffles could show that by luck."""
+        shares = self.agreement
+        error = float(np.sqrt(shares @ (1 - shares) / self.reshuffles))
+        return int(shares.argmax()) if np.ptp(shares) > max(STEADIER_ERRORS * error, 1.5 / self.reshuffles) else None
 
 
 def reshuffled_choices(

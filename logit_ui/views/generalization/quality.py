@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from logit_core.settings.table import SETTINGS
 from logit_core.studies.choosing.quality import (
     EXTRA_FEATURES,
     KEPT_SHARES,
@@ -11,20 +12,19 @@ from logit_core.studies.choosing.quality import (
     Quality,
     spoil,
 )
-from logit_core.studies.reading import Reading
+from logit_core.studies.reading import Advice, Reading
 from logit_core.wording import counted, number, percent, quoted
-from logit_ui.board import Board
 from logit_ui.cache import cached
 from logit_ui.charts.marks import per_frame
 from logit_ui.charts.quality import damage_panel, levels_panel
 from logit_ui.charts.theme import GOLD, GREEN, INK, TRAINING, VALIDATION
 from logit_ui.lab import Lab
-from logit_ui.views.studying import Maths, candidate_of, footnotes, form_of, recipe_of, scrub_over, tex
+from logit_ui.views.studying import Maths, OptimumBoard, candidate_of, footnotes, form_of, recipe_of, scrub_over, tex
 
 
 def quality_view(lab: Lab) -> Maths:
-    data, window = lab.dataset, lab.window
-    quality = cached(spoil, lab.split, recipe_of(lab), window, form_of(lab), candidate_of(lab))
+    data, window, threshold = lab.dataset, lab.window, lab.settings.view.threshold
+    quality = cached(spoil, lab.split, recipe_of(lab), window, form_of(lab), candidate_of(lab), threshold)
     levels, rare = range(len(WRONG_LABELS)), f"class {quoted(data.class_names[THINNED_CLASS], 16)}"
     wrong, kept = ([percent(share, 0) for share in shares] for shares in (WRONG_LABELS, KEPT_SHARES))
     recalls = {
@@ -32,12 +32,19 @@ def quality_view(lab: Lab) -> Maths:
         "class weights": ([outcome.recall for outcome in quality.reweighted], GREEN),
     }
     extra = [counted(count, "irrelevant feature") for count in EXTRA_FEATURES]
-    Board("quality", ["labels features balance", "label_scores feature_scores balance_scores"]).send(
+    OptimumBoard(lab, "quality", ["labels features balance", "label_scores feature_scores balance_scores"]).send(
         {
-            "labels": damage_panel([f"{share} wrong labels" for share in wrong], data, window, quality.wrong_labels),
-            "features": damage_panel(extra, data, window, quality.extra_features),
+            "labels": damage_panel(
+                [f"{share} wrong labels" for share in wrong], data, window, threshold, quality.wrong_labels
+            ),
+            "features": damage_panel(extra, data, window, threshold, quality.extra_features),
             "balance": damage_panel(
-                [f"{share} of {rare} kept" for share in kept], data, window, quality.thinned, quality.reweighted
+                [f"{share} of {rare} kept" for share in kept],
+                data,
+                window,
+                threshold,
+                quality.thinned,
+                quality.reweighted,
             ),
             "label_scores": levels_panel(
                 "Accuracy and confidence", "wrong labels", wrong, _lines(quality.wrong_labels)
@@ -73,14 +80,14 @@ def _lines(outcomes: list[Outcome]) -> dict[str, tuple[list[float], str]]:
 def _read(quality: Quality, level: int) -> Reading:
     clean = quality.wrong_labels[0]
     if not level:
-        text = f"Accuracy on new rows is {percent(clean.accuracy, 0)}. Drag the scrubber to spoil the training rows."
-        return Reading("Clean", text, "good")
+        text = f"Accuracy on new rows is {percent(clean.accuracy, 0)}, with the training rows as they are."
+        return Reading("Not spoiled", text, "neutral", Advice("Spoil them", {"damage": SETTINGS["damage"].default}))
     wrong, extra = quality.wrong_labels[level], quality.extra_features[level]
     text = (
-        f"Wrong labels take confidence from {percent(clean.belief, 0)} to {percent(wrong.belief, 0)}. Irrelevant "
-        f"features take accuracy on new rows from {percent(clean.accuracy, 0)} to {percent(extra.accuracy, 0)}. "
-        f"The thinned class's recall is {percent(quality.thinned[level].recall, 0)}, "
-        f"and {percent(quality.reweighted[level].recall, 0)} with class weights."
+        f"Wrong labels: confidence {percent(clean.belief, 0)} → {percent(wrong.belief, 0)}. "
+        f"Irrelevant features: accuracy {percent(clean.accuracy, 0)} → {percent(extra.accuracy, 0)}. "
+        f"Thinned class: recall {percent(quality.thinned[0].recall, 0)} → {percent(quality.thinned[level].recall, 0)}, "
+        f"or {percent(quality.reweighted[level].recall, 0)} with class weights."
     )
     return Reading("Spoiled", text, "warning")
 

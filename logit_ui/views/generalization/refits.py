@@ -9,10 +9,9 @@ from logit_core.settings.model import Penalty, log_stops
 from logit_core.settings.table import SETTINGS
 from logit_core.studies.candidates import Candidate
 from logit_core.studies.choosing.refits import REFITS, Refits, refit, true_field
-from logit_core.studies.choosing.verdicts import read_parts, read_refits
 from logit_core.studies.effort import stops_of
-from logit_core.wording import counted, decimals, number
-from logit_ui.board import Board
+from logit_core.studies.reading import PENDING
+from logit_core.wording import counted, decimals
 from logit_ui.cache import cached
 from logit_ui.charts.boundary import axis_pickers
 from logit_ui.charts.fields import slice_note
@@ -20,8 +19,22 @@ from logit_ui.charts.headline import stat
 from logit_ui.charts.marks import per_frame
 from logit_ui.charts.panel import Picker, Stat, picker
 from logit_ui.charts.refits import average_panel, disagreement_panel, overlay_panel, parts_panel
+from logit_ui.descriptions import penalty_name
 from logit_ui.lab import Lab
-from logit_ui.views.studying import Maths, candidate_of, footnotes, form_of, recipe_of, scrub_over, tex, values_of
+from logit_ui.views.generalization.readings import YOURS, read_parts, read_refits
+from logit_ui.views.studying import (
+    Maths,
+    OptimumBoard,
+    adopting,
+    adopting_scrub,
+    candidate_of,
+    checked,
+    footnotes,
+    form_of,
+    recipe_of,
+    tex,
+    values_of,
+)
 
 # The simple and the complex model ignore the sidebar's penalty, and stay still while it moves.
 STRONG, USUAL, WEAK = Penalty(alpha=1.0), Penalty(), Penalty(alpha=1e-5)
@@ -34,14 +47,14 @@ def refits_view(lab: Lab) -> Maths:
     by_degree = len(degrees) > 1
     models = {
         "simple": Candidate(min(chosen.simple_degree, degrees[-1]), USUAL if by_degree else STRONG),
-        "current": yours,
+        "yours": yours,
         "complex": Candidate(min(chosen.complex_degree, degrees[-1]), WEAK),
     }
     refits, truth = _refit(lab, tuple(models.values())), cached(true_field, lab.dataset, lab.window)
     panels = {}
     for index, (name, model) in enumerate(models.items()):
         setting, pickers = f"{name}_degree", []
-        title = f"{name.capitalize()} model: α = {number(model.penalty.strength)}"
+        title = f"{name.capitalize()}: {penalty_name(model.penalty)}"
         if by_degree and setting in SETTINGS:
             options = [(str(degree), f"degree {degree}") for degree in degrees]
             pickers = [Picker(setting, str(model.degree), options, SETTINGS[setting].label)]
@@ -51,28 +64,29 @@ def refits_view(lab: Lab) -> Maths:
             title, lab.dataset, lab.window, refits, index, model.degree, truth, pickers=pickers
         )
         panels[f"{name}_map"] = disagreement_panel(lab.dataset, lab.window, refits, index)
-    Board("refits", [" ".join(models), " ".join(f"{name}_map" for name in models)]).send(
-        panels,
-        stats=[
-            Stat(f"Brier, {name}", decimals(score), "The mean squared error of the probabilities on new rows.")
-            for name, score in zip(models, refits.brier.tolist(), strict=True)
-        ],
-        reading=read_refits(refits),
-    )
+    board = OptimumBoard(lab, "refits", [" ".join(models), " ".join(f"{name}_map" for name in models)])
+    stats = [
+        Stat(f"Brier, {name}", decimals(score), "The mean squared error of the probabilities on new rows.")
+        for name, score in zip(models, refits.brier.tolist(), strict=True)
+    ]
+    board.send(panels, stats=stats, reading=PENDING)
+    board.send({}, stats=stats, reading=checked(lab, [yours], [read_refits(lab, refits, tuple(models.values()))])[0])
     by_alpha = "This data has only one degree to offer, so the simple and the complex model differ only in α." * (
         not by_degree
     )
     _footnotes(lab, refits, by_alpha, slice_note(lab.window))
-    return lambda: _maths(lab, refits, 1)
+    return lambda: _maths(lab, refits, YOURS)
 
 
 def bias_view(lab: Lab) -> Maths:
     one_degree = len(values_of(lab, "degree")) == 1
     setting = "alpha" if one_degree else lab.settings.choosing.bias_over
     values = values_of(lab, setting, BAR_ALPHAS)
-    refits = _refit(lab, candidate_of(lab, setting).over(setting, values))
+    base = candidate_of(lab, setting)
+    models = base.over(setting, values)
+    refits = _refit(lab, models)
     menu = picker("bias_over", setting, {"degree": "only degree 1 fits this data"} if one_degree else {})
-    truth, scrub = cached(true_field, lab.dataset, lab.window), scrub_over(lab, setting, values)
+    truth, scrub = cached(true_field, lab.dataset, lab.window), adopting_scrub(lab, base, setting, values)
     stats = [
         stat("Bias²", refits.bias, decimals, "How far the average refit is from the truth."),
         stat("Variance", refits.variance, decimals, "How far the refits are from their average."),
@@ -81,19 +95,23 @@ def bias_view(lab: Lab) -> Maths:
         stats[0] = replace(stats[0], label="Bias² + noise", help="How far the average refit is from the labels.")
     else:
         stats.append(Stat("Noise", decimals(refits.noise), "The error of the true probabilities themselves."))
+    stats.append(stat("Brier score", refits.brier, decimals, "Their sum."))
     unknown = "The true probabilities are unknown, so bias² and noise are shown as one part." * (refits.noise is None)
     pickers = axis_pickers(lab.dataset, lab.window)
-    Board("bias", ["parts truth"]).send(
+    board = OptimumBoard(lab, "bias", ["parts truth"], varied=[setting])
+    board.send(
         {
-            "parts": parts_panel(refits, setting, values, pickers=[menu], note=unknown),
+            "parts": adopting(lab, base, parts_panel(refits, setting, values, pickers=[menu], note=unknown)),
             "truth": average_panel(
                 lab.dataset, lab.window, refits, truth, pickers=pickers, note=slice_note(lab.window)
             ),
         },
         scrub=scrub,
-        stats=[*stats, stat("Brier score", refits.brier, decimals, "Their sum.")],
-        reading=per_frame([read_parts(refits, index, setting, values) for index in range(len(values))]),
+        stats=stats,
+        reading=PENDING,
     )
+    readings = [read_parts(lab, refits, models, setting, index) for index in range(len(values))]
+    board.send({}, stats=stats, reading=per_frame(checked(lab, models, readings)))
     _footnotes(lab, refits, varied=setting)
     return lambda: _maths(lab, refits, scrub.index)
 
@@ -104,7 +122,9 @@ def _refit(lab: Lab, candidates: tuple[Candidate, ...]) -> Refits:
 
 def _footnotes(lab: Lab, refits: Refits, *notes: str, varied: str = "") -> None:
     count = int(refits.separated.sum())
-    separated = f"{counted(count, 'refit')} had separable rows, and so no optimum: add a penalty." * bool(count)
+    separated = f"{counted(count, 'refit')} had separable rows, and so no optimum." if count else ""
+    if lab.dataset.classes == 2 and lab.settings.view.threshold != 0.5:
+        notes += ("These boundaries are at a probability of 0.5, not at the sidebar's threshold.",)
     footnotes(lab, refits.note, "Each refit is the exact optimum.", separated, *notes, varied=[varied])
 
 

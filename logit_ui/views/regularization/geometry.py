@@ -6,7 +6,7 @@ from logit_core.models.monomials import count_terms, monomials
 from logit_core.settings.table import SETTINGS
 from logit_core.studies.choosing.penalties import GEOMETRY_ALPHAS, Geometry, two_weights
 from logit_core.studies.problem import check_size
-from logit_core.studies.reading import Reading
+from logit_core.studies.reading import Advice, Reading
 from logit_core.wording import decimals, number, quoted
 from logit_ui.board import Board
 from logit_ui.cache import cached
@@ -14,7 +14,16 @@ from logit_ui.charts.marks import per_frame
 from logit_ui.charts.panel import Picker, Stat
 from logit_ui.charts.penalty import geometry_panel
 from logit_ui.lab import Lab
-from logit_ui.views.studying import Maths, footnotes, offer_other_data, scrub_over, tex
+from logit_ui.unfinished import adoption
+from logit_ui.views.studying import (
+    Maths,
+    adopting_scrub,
+    footnotes,
+    offer_other_data,
+    paired_candidate,
+    paired_note,
+    tex,
+)
 
 MOST_TERM_OPTIONS = 200
 
@@ -38,7 +47,7 @@ def geometry_view(lab: Lab) -> Maths:
         Picker(setting, str(own), options, SETTINGS[setting].label, {str(other): "on the other axis"})
         for setting, own, other in zip(("geometry_x", "geometry_y"), terms, terms[::-1], strict=True)
     ]
-    axis_names, scrub = [names[at] for at in terms], scrub_over(lab, "alpha", alphas)
+    axis_names, scrub = [names[at] for at in terms], adopting_scrub(lab, paired_candidate(lab), "alpha", alphas)
     Board("geometry", ["l2 l1"]).send(
         {
             "l2": geometry_panel(geometry, "l2", axis_names, pickers=pickers),
@@ -49,36 +58,41 @@ def geometry_view(lab: Lab) -> Maths:
             Stat(f"{name.upper()}: w₁, w₂", per_frame([", ".join(map(_weight, pair)) for pair in optima.tolist()]))
             for name, optima in geometry.optima.items()
         ],
-        reading=per_frame([_read(geometry, frame, alpha) for frame, alpha in enumerate(alphas)]),
+        reading=per_frame([_read(lab, geometry, alphas, frame) for frame in range(len(alphas))]),
     )
     footnotes(
         lab,
         "A model of just these two standardized terms, with no intercept, fitted to the training rows.",
         geometry.note,
+        paired_note(lab),
         f"It tells {quoted(data.class_names[1])} from the rest." * (data.classes > 2),
     )
     return lambda: _maths(geometry, scrub.index, alphas[scrub.index])
 
 
 def _weight(value: float) -> str:
-    return decimals(value, 2) if value else "0"
+    """Only an exact zero may look like one."""
+    return decimals(value, 2) if abs(value) >= 0.005 else number(value, 1)
 
 
-def _read(geometry: Geometry, frame: int, alpha: float) -> Reading:
-    zeros, pulls = geometry.optima["l1"][frame] == 0, abs(geometry.pulls["l1"][frame])
-    if zeros.all():
-        text = f"Under L1 the loss pulls on neither weight as hard as α = {number(alpha)}. L2 still keeps both."
+def _read(lab: Lab, geometry: Geometry, alphas: tuple[float, ...], frame: int) -> Reading:
+    zeros, pulls, alpha = geometry.optima["l1"] == 0, abs(geometry.pulls["l1"][frame]), number(alphas[frame])
+    if zeros[frame].all():
+        kept = ("neither", "one", "both")[int((geometry.optima["l2"][frame] != 0).sum())]
+        text = f"Under L1 the loss pulls on neither weight harder than α = {alpha}. L2 keeps {kept}."
         return Reading("Both zero", text, "neutral")
-    if zeros.any():
-        at = int(zeros.argmax())
+    if zeros[frame].any():
+        at = int(zeros[frame].argmax())
         text = (
-            f"The loss pulls on w{'₁₂'[at]} by {number(pulls[at])}, less than α = {number(alpha)}, so L1 holds it at "
+            f"The loss pulls on w{'₁₂'[at]} by {number(pulls[at])}, no more than α = {alpha}, so L1 holds it at "
             "exactly zero. A circle has no corner to catch it."
         )
-        return Reading("On a corner", text, "good")
-    return Reading(
-        "On an edge", "The contour touches a side of the diamond, so both weights survive. Raise α.", "neutral"
-    )
+        return Reading("On a corner", text, "neutral")
+    text, advice = "The contour touches a side of the diamond, so both weights survive.", None
+    if corners := [alphas[later] for later in range(frame, len(alphas)) if zeros[later].sum() == 1]:
+        text += f" At α = {number(corners[0])} it meets a corner."
+        advice = Advice("Raise α", adoption(lab.settings, paired_candidate(lab).but(alpha=corners[0])))
+    return Reading("On an edge", text, "neutral", advice)
 
 
 def _rule() -> None:

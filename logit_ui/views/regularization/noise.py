@@ -2,20 +2,34 @@
 
 import numpy as np
 
+from logit_core.metrics import log_loss
 from logit_core.settings.model import ALPHAS, Penalty
+from logit_core.studies.baseline import majority_baseline
 from logit_core.studies.choosing.penalties import fit_with_noise
+from logit_core.studies.diagnosis import CLEAR_GAIN, LEAST_SIGNAL
 from logit_core.studies.reading import Reading
 from logit_core.wording import decimals
-from logit_ui.board import Board
 from logit_ui.cache import cached
 from logit_ui.charts.marks import Line, per_frame
 from logit_ui.charts.panel import Axis, Stat
 from logit_ui.charts.penalty import PENALTY_COLORS, columns_panel, over_alpha, weight_axis
 from logit_ui.charts.theme import INK, PATH
-from logit_ui.charts.validation import score_axis
+from logit_ui.charts.validation import off_chart_note, score_axis
 from logit_ui.lab import Lab
 from logit_ui.views.regularization.paths import EXACT_NOTE, objective_maths
-from logit_ui.views.studying import Maths, candidate_of, controls_row, footnotes, form_of, scrub_over, values_of
+from logit_ui.views.studying import (
+    Maths,
+    OptimumBoard,
+    adopting,
+    adopting_scrub,
+    candidate_of,
+    controls_row,
+    footnotes,
+    form_of,
+    paired_candidate,
+    paired_note,
+    values_of,
+)
 
 
 def noise_view(lab: Lab) -> Maths:
@@ -43,25 +57,29 @@ def noise_view(lab: Lab) -> Maths:
         Line(along, loss, color=PENALTY_COLORS[name], label=name.upper(), tips={"α": along, "loss": loss})
         for name, loss in losses.items()
     ]
+    # Dropping the noise is praised only if the fit has not paid much for it.
+    baseline = float(log_loss(majority_baseline(lab.split)))
+    good_loss = min(baseline - LEAST_SIGNAL, float(losses["l1"].min()) + CLEAR_GAIN)
     readings = [
         Reading(
-            "Too strong" if not reals else "Noise dropped" if not noises else "Noise fitted",
+            "Noise kept" if noises else "Noise dropped" if reals else "Everything dropped",
             f"L1 keeps {noises:,} of {all_noise:,} noise weights and {reals:,} of {all_real:,} real ones. "
             f"Validation loss is {decimals(l1)} under L1 and {decimals(l2)} under L2.",
-            "good" if reals and not noises else "warning",
+            "warning" if noises or not reals else "good" if l1 < good_loss else "neutral",
         )
         for noises, reals, l1, l2 in zip(noise["l1"], real["l1"], losses["l1"], losses["l2"], strict=True)
     ]
-    scrub = scrub_over(lab, "alpha", alphas)
-    Board("noise", ["l1 kept", "l2 loss"], columns="1.6fr 1fr").send(
+    adopted, both = paired_candidate(lab), np.array([*losses.values()])
+    scrub, y = adopting_scrub(lab, adopted, "alpha", alphas), score_axis("neg_log_loss", both)
+    kept_panel = over_alpha("Weights in use", alphas, Axis("", (-0.05, 1.05), format=".0%", room=22), kept)
+    loss_panel = over_alpha("Validation loss", alphas, y, curves, note=off_chart_note("The loss", both, y))
+    OptimumBoard(lab, "noise", ["l1 kept", "l2 loss"], columns="1.6fr 1fr").send(
         {
             **{
                 name: columns_panel(f"Weights under {name.upper()}", own, is_noise, scale) for name, own in fits.items()
             },
-            "kept": over_alpha("Weights in use", alphas, Axis("", (-0.05, 1.05), format=".0%", room=22), kept),
-            "loss": over_alpha(
-                "Validation loss", alphas, score_axis("neg_log_loss", np.array([*losses.values()])), curves
-            ),
+            "kept": adopting(lab, adopted, kept_panel),
+            "loss": adopting(lab, adopted, loss_panel),
         },
         scrub=scrub,
         stats=[
@@ -71,6 +89,10 @@ def noise_view(lab: Lab) -> Maths:
         reading=per_frame(readings),
     )
     footnotes(
-        lab, EXACT_NOTE, "The noise is added in this view only. Weights are on a compressed scale.", fits["l1"].note
+        lab,
+        EXACT_NOTE,
+        "The noise is added in this view only. Weights are on a compressed scale.",
+        fits["l1"].note,
+        paired_note(lab),
     )
     return lambda: objective_maths(lab, {Penalty(name): own for name, own in fits.items()}, scrub.index)

@@ -1,16 +1,16 @@
 """The exact optimum along α: for one model, for several degrees, and for L2 beside L1."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import streamlit as st
 
 from logit_core.settings.model import ALPHAS, Penalty
+from logit_core.studies.candidates import Candidate
 from logit_core.studies.choosing.penalties import Fits, affordable_split, fit_candidates
-from logit_core.studies.choosing.verdicts import read_degrees
 from logit_core.studies.effort import stops_of
-from logit_core.studies.reading import Reading
-from logit_core.wording import decimals, number, percent
-from logit_ui.board import Board
+from logit_core.studies.reading import Advice, Reading
+from logit_core.wording import counted, decimals, number, percent
 from logit_ui.cache import cached
 from logit_ui.charts.fields import slice_note
 from logit_ui.charts.headline import headline, stat
@@ -19,9 +19,13 @@ from logit_ui.charts.panel import Panel, Stat, picker
 from logit_ui.charts.penalty import bars_panel, objective_panel, path_panel
 from logit_ui.lab import Lab
 from logit_ui.messages import aside
+from logit_ui.unfinished import adoption
 from logit_ui.verdicts import read_fits
 from logit_ui.views.studying import (
     Maths,
+    OptimumBoard,
+    adopting,
+    adopting_scrub,
     boundary_of,
     candidate_of,
     fits_of,
@@ -29,7 +33,8 @@ from logit_ui.views.studying import (
     form_of,
     label_of,
     offer_other_data,
-    scrub_over,
+    paired_candidate,
+    paired_note,
     tex,
     values_of,
 )
@@ -43,18 +48,18 @@ def path_view(lab: Lab) -> Maths:
     candidates = base.over("alpha", alphas)
     fits = fits_of(lab, candidates)
     menu = picker("penalty", base.penalty.penalty, {"none": "it has no path"})
-    scrub = scrub_over(lab, "alpha", alphas)
-    Board("path", ["boundary path bars", "boundary objective bars"], columns="1.25fr 1.2fr 0.8fr").send(
+    scrub, rows = adopting_scrub(lab, base, "alpha", alphas), ["boundary path bars", "boundary objective bars"]
+    OptimumBoard(lab, "path", rows, "1.25fr 1.2fr 0.8fr", varied=["alpha"]).send(
         {
             "boundary": boundary_of(lab, fits),
-            "path": path_panel("Weight paths", fits, alphas, pickers=[menu]),
-            "objective": objective_panel(fits, alphas),
+            "path": adopting(lab, base, path_panel("Weight paths", fits, alphas, pickers=[menu])),
+            "objective": adopting(lab, base, objective_panel(fits, alphas)),
             "bars": bars_panel({base.penalty.penalty: fits}),
         },
         scrub=scrub,
         stats=[
             headline(fits.frames)[-1],
-            stat("Loss", fits.loss, decimals, "Mean log loss on the training rows."),
+            stat("Loss", fits.loss, decimals, "Mean log loss on the training rows, with any class weights."),
             stat("Penalty", fits.price, decimals, "α times the size of the weights."),
             headline(fits.frames)[0],
         ],
@@ -77,19 +82,24 @@ def degrees_view(lab: Lab) -> Maths:
     paths = {degree: base.but(degree=degree).over("alpha", alphas) for degree in degrees}
     # One sample for all degrees, or their scores could not be compared.
     split = affordable_split(lab.split, form_of(lab), [model for path in paths.values() for model in path])
-    fits = {degree: cached(fit_candidates, split, lab.window, form_of(lab), path) for degree, path in paths.items()}
+    form, threshold = form_of(lab), lab.settings.view.threshold
+    fits = {degree: cached(fit_candidates, split, lab.window, form, path, threshold) for degree, path in paths.items()}
     names = [f"degree{degree}" for degree in degrees]
     readings = {degree: read_fits(lab, paths[degree], own) for degree, own in fits.items()}
     across = 2 if len(degrees) in (2, 4) else 3
     slots = names + ["."] * (-len(names) % across)
-    scrub = scrub_over(lab, "alpha", alphas) if penalized else None
+    scrub = adopting_scrub(lab, candidate_of(lab), "alpha", alphas) if penalized else None
     name = f"degrees{len(degrees)}" + "-free" * (not penalized)
     if lab.window.hidden_features:
         aside(slice_note(lab.window))
-    Board(name, [" ".join(slots[first : first + across]) for first in range(0, len(slots), across)]).send(
+    sentences = [
+        _read_degrees(lab, {paths[degree][frame]: own[frame] for degree, own in readings.items()})
+        for frame in range(len(alphas))
+    ]
+    OptimumBoard(lab, name, [" ".join(slots[first : first + across]) for first in range(0, len(slots), across)]).send(
         {f"degree{degree}": _small_boundary(lab, degree, own, readings[degree]) for degree, own in fits.items()},
         scrub=scrub,
-        reading=per_frame([read_degrees(fits, readings, frame) for frame in range(len(alphas))]),
+        reading=per_frame(sentences),
     )
     footnotes(lab, EXACT_NOTE, "Hollow points are validation rows, and rings are errors.", split.sample_note)
     return lambda: objective_maths(lab, {base.penalty: fits[degrees[-1]]}, scrub.index if scrub else 0)
@@ -106,9 +116,28 @@ def _small_boundary(lab: Lab, degree: int, fits: Fits, readings: list[Reading]) 
         for a, b, c, d in scores
     ]
     panel = small_boundary(lab, fits, titles)
-    return replace(
+    panel = replace(
         panel, note=per_frame(notes), hint="Click to adopt this degree", on_click=lambda *_: {"degree": degree}
     )
+    return adopting(lab, candidate_of(lab), panel)
+
+
+def _read_degrees(lab: Lab, readings: Mapping[Candidate, Reading]) -> Reading:
+    """The Playground's verdicts, gathered. The lowest of six validation losses would often be luck."""
+    groups: dict[str, list[str]] = {}
+    for candidate, reading in readings.items():
+        groups.setdefault(reading.verdict, []).append(str(candidate.degree))
+    text = " ".join(
+        f"{verdict}: {'degrees' if len(degrees) > 1 else 'degree'} {', '.join(degrees)}."
+        for verdict, degrees in groups.items()
+    )
+    good = [candidate for candidate, reading in readings.items() if reading.tone == "good"]
+    if not good:
+        return Reading("No clear winner", text, "neutral")
+    advice = None
+    if lab.settings.form.degree != good[0].degree:
+        advice = Advice(f"Use degree {good[0].degree}", adoption(lab.settings, good[0]))
+    return Reading(f"Degree {good[0].degree} is enough", text, "good", advice)
 
 
 def small_boundary(lab: Lab, fits: Fits, title: object) -> Panel:
@@ -126,27 +155,29 @@ def compare_view(lab: Lab) -> Maths:
     panels = {"bars": bars_panel(fits)}
     for name, own in fits.items():
         panels[name] = small_boundary(lab, own, f"{name.upper()} boundary")
-        panels[f"{name}_path"] = path_panel(f"{name.upper()} paths", own, alphas, [l2, l1])
+        panels[f"{name}_path"] = adopting(
+            lab, base.but(penalty=name), path_panel(f"{name.upper()} paths", own, alphas, [l2, l1])
+        )
     counts = zip(
         l2.frames.nonzero, l1.frames.nonzero, l2.frames.validation_loss, l1.frames.validation_loss, strict=True
     )
     readings = [
         Reading(
-            "L1 selects" if kept < every else "No zeros yet",
-            f"L2 shrinks all {every:,} weights and L1 keeps {kept:,}. Validation loss is {decimals(loss2)} "
+            "No zeros yet" if kept >= every else "L1 selects" if kept else "L1 drops them all",
+            f"L2 keeps {counted(every, 'weight')} and L1 keeps {kept:,}. Validation loss is {decimals(loss2)} "
             f"under L2 and {decimals(loss1)} under L1.",
             "neutral",
         )
         for every, kept, loss2, loss1 in counts
     ]
-    scrub = scrub_over(lab, "alpha", alphas)
-    Board("compare", ["l2 l1 bars", "l2_path l1_path bars"], columns="1.15fr 1.15fr 0.9fr").send(
+    scrub = adopting_scrub(lab, paired_candidate(lab), "alpha", alphas)
+    OptimumBoard(lab, "compare", ["l2 l1 bars", "l2_path l1_path bars"], columns="1.15fr 1.15fr 0.9fr").send(
         panels,
         scrub=scrub,
         stats=[Stat(f"In use under {name.upper()}", headline(own.frames)[-1].value) for name, own in fits.items()],
         reading=per_frame(readings),
     )
-    footnotes(lab, EXACT_NOTE, _units(lab), l1.note)
+    footnotes(lab, EXACT_NOTE, _units(lab), l1.note, paired_note(lab))
     return lambda: objective_maths(lab, {Penalty(name): own for name, own in fits.items()}, scrub.index)
 
 

@@ -8,7 +8,7 @@ from logit_core.settings.table import SETTINGS
 from logit_core.studies.choosing.searching.race import Race, run_searches
 from logit_core.studies.choosing.searching.space import space_of
 from logit_core.studies.choosing.searching.strategies import NEAR, SEARCHES
-from logit_core.studies.choosing.verdicts import metric_name
+from logit_core.studies.choosing.verdicts import baseline_score, metric_name
 from logit_core.studies.curves import fault_notes
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, decimals, number
@@ -34,6 +34,7 @@ from logit_ui.views.studying import (
     tex,
 )
 from logit_ui.views.tuning.curves import adopt_button
+from logit_ui.views.tuning.readings import read_no_gain
 
 MOST_FRAMES = 51
 
@@ -56,6 +57,7 @@ def search_view(lab: Lab) -> Maths:
     spent = min(chosen.search_spent, budget) if isinstance(chosen.search_spent, int) else budget
     costs = sorted({*spread(budget + 1, MOST_FRAMES).tolist(), spent})
     replay, stops = Replay(race, costs), [*costs[:-1], "all"]
+    baseline = cached(baseline_score, lab.split, judging.scoring)
     Board("search", ["grid random hill progress", "halving bayes belief progress"], "1fr 1fr 1fr 1.15fr").send(
         {
             **{name: replay.trials_panel(name) for name in SEARCHES},
@@ -65,13 +67,11 @@ def search_view(lab: Lab) -> Maths:
         scrub=scrub_over(
             lab, "search_spent", stops, [counted(cost, "fit") for cost in costs], stops[costs.index(spent)]
         ),
-        reading=per_frame([_read(replay, frame) for frame in range(len(costs))]),
+        reading=per_frame([_read(lab, replay, frame, baseline) for frame in range(len(costs))]),
     )
     winner = race.leader(spent)
-    # The exact optimum was scored, and Newton's method is the optimizer that reaches it.
-    implied = stand_ins(lab, names) | ({} if space.base.training else {"optimizer": "newton"})
     with third:
-        adopt_button(implied | space.settings(winner.point) if winner else None)
+        adopt_button(lab, space.candidate(winner.point) if winner else None)
     footnotes(
         lab,
         f"Each trial {'runs the real optimizer' if space.base.training else 'is the exact optimum'}.",
@@ -115,22 +115,32 @@ def _slice_note(race: Race) -> str:
     return note + f" It is a slice at {settings_text(held)}, and the trials are projected onto it." * bool(held)
 
 
-def _read(replay: Replay, frame: int) -> Reading:
+def _read(lab: Lab, replay: Replay, frame: int, baseline: float) -> Reading:
     race, cost = replay.race, replay.costs[frame]
-    best, metric = race.leader(cost), metric_name(race.landscape.scoring)
+    leader, metric, space = race.leader(cost), metric_name(race.landscape.scoring), race.landscape.space
     if not cost:
         return Reading("Ready", f"Each search may spend {counted(race.budget, 'fit')}: press play.", "neutral")
-    if best is None:
-        reason = f"every trial diverged, separated or had no {metric}" if cost == race.budget else "none is complete"
-        return Reading("No winner", f"After {counted(cost, 'fit')} each, {reason}.", "warning")
-    finders = [name for name in SEARCHES if (own := replay.leaders[name][frame]) and own.point == best.point]
-    finder = min(finders, key=lambda name: (replay.leaders[name][frame] or best).spent)
-    text = (
-        f"After {counted(cost, 'fit')} each, the best {metric} is {decimals(best.score)}, at "
-        f"{settings_text(race.landscape.space.settings(best.point))}. "
-        + (f"It was found by {len(finders)} of the {len(SEARCHES)} searches." if len(finders) > 1 else "")
-    )
-    return Reading(f"{SEARCHES[finder].label} {'leads' if len(finders) == 1 else 'was first'}", text.strip(), "good")
+    after = f"After {counted(cost, 'fit')} each"
+    if leader is None and cost < race.folds:
+        return Reading("No winner yet", f"{after}, no trial has been scored on all {race.folds} folds.", "neutral")
+    if leader is None:
+        return Reading("No winner", f"{after}, every full trial diverged, separated or had no {metric}.", "warning")
+    best = race.score(leader)
+    if not best.clearly_beats_baseline(baseline):
+        return read_no_gain(best, baseline, f"{after}, the best {metric} is {decimals(best.mean)}")
+    values = space.settings(leader.point)
+    if "penalty" in stand_ins(lab, space.names):
+        values = {"penalty": best.candidate.penalty.penalty} | values
+    text = f"{after}, the best {metric} is {decimals(best.mean)}, at {settings_text(values)}."
+    close = [
+        name
+        for name in SEARCHES
+        if (own := replay.leaders[name][frame]) and race.score(own).is_within_one_error_of(best)
+    ]
+    if len(close) == 1:
+        return Reading(f"{SEARCHES[close[0]].label} leads", text, "neutral")
+    text += f" {len(close)} of the {len(SEARCHES)} searches are within one standard error of that."
+    return Reading("Too close to tell", text, "neutral")
 
 
 def _maths(race: Race, spent: int) -> None:

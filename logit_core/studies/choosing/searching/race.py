@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from logit_core.arrays import Ints, spread
+from logit_core.arrays import Floats, Ints, spread
 from logit_core.data.split import Split
 from logit_core.errors import InputError
 from logit_core.metrics import METRICS
@@ -15,6 +15,7 @@ from logit_core.settings.model import Form
 from logit_core.studies.candidates import Fault
 from logit_core.studies.choosing.searching.space import Landscape, Point, Space, scorer_for
 from logit_core.studies.choosing.searching.strategies import SEARCHES, Belief, Ledger, Trial
+from logit_core.studies.choosing.verdicts import Score
 from logit_core.studies.effort import row_work
 from logit_core.studies.validation import Judging
 from logit_core.wording import counted
@@ -30,6 +31,12 @@ class Race:
     budget: int
     trials: dict[str, list[Trial]]  # by search
     beliefs: list[Belief]
+    fold_scores: dict[Point, Floats]  # of each point that was tried on all folds
+
+    def score(self, trial: Trial) -> Score:
+        """Of a trial on all folds."""
+        candidate = self.landscape.space.candidate(trial.point)
+        return Score(candidate, self.fold_scores[trial.point], trial.fault, self.landscape.scoring)
 
     @property
     def faults(self) -> Ints:
@@ -81,6 +88,7 @@ def run_searches(split: Split, form: Form, space: Space, judging: Judging, budge
     each(
         lambda name: SEARCHES[name].run(ledgers[name]) if name else scorer.score(drawn, judging.folds), ["", *SEARCHES]
     )
+    full = {trial.point for ledger in ledgers.values() for trial in ledger.trials if trial.folds == judging.folds}
     return Race(
         Landscape(space, drawn, *scorer.score(drawn, judging.folds), judging.scoring, notes),
         axes,
@@ -88,6 +96,7 @@ def run_searches(split: Split, form: Form, space: Space, judging: Judging, budge
         budget,
         {name: ledger.trials for name, ledger in ledgers.items()},
         [belief for ledger in ledgers.values() for belief in ledger.beliefs],
+        {point: scorer.score([point], judging.folds)[0][0] for point in full},
     )
 
 

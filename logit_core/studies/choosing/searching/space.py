@@ -13,6 +13,7 @@ from logit_core.data.split import Split
 from logit_core.metrics import mean_of_defined
 from logit_core.settings.model import Form
 from logit_core.studies.candidates import Candidate, form_for
+from logit_core.studies.choosing.verdicts import Score
 from logit_core.studies.curves import TIE, folded_rows, merit_of
 from logit_core.studies.effort import GRID_ALPHAS, affordable_rows, stops_of
 from logit_core.studies.problem import check_size
@@ -108,6 +109,10 @@ class Landscape:
     def best(self) -> int | None:
         return self.space.best_of(self.points, self.merit)
 
+    def score(self, index: int) -> Score:
+        candidate = self.space.candidate(self.points[index])
+        return Score(candidate, self.scores[index], int(self.faults[index]), self.scoring)
+
 
 def scorer_for(
     split: Split, form: Form, space: Space, judging: Judging, planned: Sequence[Point]
@@ -123,3 +128,11 @@ def whole_landscape(split: Split, form: Form, space: Space, judging: Judging) ->
     points = space.points()
     scorer, notes = scorer_for(split, form, space, judging, points)
     return Landscape(space, points, *scorer.score(points, judging.folds), judging.scoring, notes)
+
+
+def score_beside(split: Split, form: Form, space: Space, judging: Judging, candidate: Candidate) -> Score:
+    """A model from outside a space, on the rows and folds of that space's whole landscape."""
+    check_size(split.dataset, form_for(form, [candidate]))
+    rows = scorer_for(split, form, space, judging, space.points())[0].rows
+    found = fold_scores(rows, form, [candidate], judging)
+    return Score(candidate, found.held_out[0], int(found.faults.max()), judging.scoring)
