@@ -32,7 +32,7 @@ _BROWSERS = (
 SETTLED = """() => document.querySelector('[data-test-script-state=notRunning] .lab-question, .lab-notice')
     && document.querySelector('[data-test-script-state=notRunning]')
     && !document.querySelector('.lab-waiting, .lab-stale, .lab-chart[aria-busy=true], .stMainBlockContainer[inert]')
-    && !document.querySelector('[class*=st-key-board-]:not(:has(.lab-board))')"""
+    && !document.querySelector('.lab-resuming, [class*=st-key-board-]:not(:has(.lab-board))')"""
 
 
 @dataclass(frozen=True)

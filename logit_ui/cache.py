@@ -46,6 +46,11 @@ def _session_store() -> _Store:
     return _Store(SESSION_BYTES)
 
 
+def forget_own() -> None:
+    """Drop every result that was computed from this user's data."""
+    _session_store.clear()
+
+
 def _own() -> _Store:
     """A download is made outside any session, and keeps nothing."""
     return _session_store() if get_script_run_ctx(suppress_warning=True) else _Store(0)

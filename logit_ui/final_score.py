@@ -11,6 +11,7 @@ from logit_core.solvers.run import Status
 from logit_core.studies.final import FinalScore, score_on_test
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, decimals
+from logit_ui import workspace
 from logit_ui.board import Board
 from logit_ui.cache import cached
 from logit_ui.charts.confusion import confusion_panel
@@ -70,8 +71,7 @@ def _model_of(lab: Lab) -> Hashable:
 def _consulted(lab: Lab) -> set[Hashable]:
     """The models that these test rows have scored. A choice of other columns leaves them the same rows."""
     rows = (lab.source or lab.dataset).key, hash(lab.split.test.tobytes())
-    models: set[Hashable] = st.session_state.setdefault("test_consulted", {}).setdefault(rows, set())
-    return models
+    return workspace.current().test_looks.setdefault(rows, set())
 
 
 def _show(lab: Lab) -> None:

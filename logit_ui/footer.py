@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from logit_core.settings.table import Settings
-from logit_ui import state
+from logit_ui import state, undo
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Experiment:
         return state.changed(Settings(), self.values)
 
     def open(self) -> None:
-        state.start_from(self.settings)
+        undo.start_from(self.settings)
 
 
 def try_this(experiments: Sequence[Experiment]) -> None:

@@ -24,11 +24,12 @@ from logit_core.studies.frames import Frames, frames_of
 from logit_core.studies.problem import Problem, prepare
 from logit_core.studies.window import Window, window_on
 from logit_ui.cache import cached
-from logit_ui.own_data import uploaded
+from logit_ui.workspace import uploaded
 
 _NOT_HERE = (
-    "These settings are for someone's own data, which is not here: a link does not carry an uploaded table, "
-    "and the app keeps it only while its tab is open. Load the same file on the Data page, and the settings will apply."
+    "These settings are for a table or a painting that is not here. An address does not hold such data, and the "
+    "app keeps it for one tab, for a limited time. If it came in a link or an experiment file, open that again. "
+    "If it was a file of your own, load it on the Data page, and the settings will apply."
 )
 
 

@@ -1,27 +1,46 @@
-"""The table that one user has brought. It stays in that user's session, in memory."""
+"""A table that a user has brought, and the file that it came from. Both stay in memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-import streamlit as st
+from propcache.api import cached_property
 from starlette.formparsers import MultiPartParser
 
+from logit_core.data.reading.options import ReadOptions
+from logit_core.data.reading.reader import Table
 from logit_core.data.source import Source
+from logit_core.settings.data import Columns
 
 # The server would otherwise pass any upload over 1 MB through a temporary file. Zero means never.
 MultiPartParser.spool_max_size = 0
+
+
+@dataclass
+class Offer:
+    """A file that the user has handed over, and what came of reading it."""
+
+    name: str
+    data: bytes
+    options: ReadOptions = field(default_factory=ReadOptions)
+    columns: Columns | None = None  # chosen after a failed guess
+    continues: bool = False  # it is the data in use, edited or read anew, so the model's settings stay
+    is_edit: bool = False
+    tried: bool = False
+    table: Table | None = None
+    problem: str = ""
+    remark: str = ""
 
 
 @dataclass(frozen=True)
 class Upload:
     name: str
     source: Source
+    offer: Offer | None = None  # a table from a link or an experiment file has none
 
+    @property
+    def table_id(self) -> str:
+        return str(self.source.key)
 
-def uploaded(table_id: str | None = None) -> Upload | None:
-    """The session's table; if an id is given, only if it is that very table."""
-    upload: Upload | None = st.session_state.get("upload")
-    return upload if upload and table_id in (None, upload.source.key) else None
-
-
-def keep(upload: Upload) -> None:
-    st.session_state["upload"] = upload
+    @cached_property
+    def size(self) -> int:
+        """In bytes."""
+        return int(self.source.frame.memory_usage().sum()) + (len(self.offer.data) if self.offer else 0)

@@ -15,7 +15,7 @@ from logit_core.errors import InputError
 from logit_core.limits import MAX_CELLS, MAX_TERMS
 from logit_core.settings.table import Settings
 from logit_core.studies.problem import highest_degree
-from logit_ui import chrome, navigation, sidebar, state
+from logit_ui import chrome, navigation, sidebar, state, undo
 from logit_ui.classroom import assignment, lesson_bar
 from logit_ui.lab import Lab
 from logit_ui.messages import aside, notice
@@ -116,9 +116,9 @@ def _explain(error: InputError, lab: Lab) -> None:
     try:
         degree = highest_degree(lab.split.dataset, MAX_TERMS, MAX_CELLS)
     except InputError:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", key="ways-out"):
             st.page_link(page_file("data"), label="Open the Data page", icon=":material/table:")
-            st.button("Use simulated data", on_click=state.start_from, args=(Settings(),))
+            st.button("Use simulated data", on_click=undo.start_from, args=(Settings(),))
         return
     if degree < lab.settings.form.degree:
         st.button("Use degree 1", on_click=state.adopt, kwargs={"degree": 1}, type="primary")

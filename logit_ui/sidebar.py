@@ -19,8 +19,8 @@ from logit_ui import state
 from logit_ui.controls import control
 from logit_ui.lab import Lab
 from logit_ui.messages import aside
-from logit_ui.own_data import uploaded
 from logit_ui.unfinished import to_optimum
+from logit_ui.workspace import uploaded
 
 
 def draw(lab: Lab) -> None:

@@ -11,7 +11,8 @@ from logit_core.errors import InputError
 from logit_core.settings import many
 from logit_core.settings.kinds import Kind
 from logit_core.settings.table import SETTINGS, Settings
-from logit_ui import own_data
+from logit_ui import workspace
+from logit_ui.own_data import Upload
 from logit_ui.sharing.link import Opened, address_of, open_link
 
 # Where a run, a race or a search is paused. By default each is at its end.
@@ -21,6 +22,8 @@ _IN_AXIS_UNITS = ("hand_line", "point", "point_class")
 _OF_FEATURES = (*_IN_AXIS_UNITS, "start")
 _OF_TARGET = (*_OF_FEATURES, "positive", "focus_class", "coefficient_score", "shown_model")
 _OF_DATASET = (*_OF_TARGET, "target", "features", "categorical", "x_axis", "y_axis", *PAUSES, *many.OF_ONE_DATASET)
+# A table is taken up again as it was left.
+_OF_TABLE = tuple(name for name in (*_OF_DATASET, "degree", "threshold") if name not in PAUSES)
 
 # When one of these settings changes, those beside it would mean something else, so they return to their defaults.
 _RESETS = {
@@ -71,21 +74,36 @@ def _adopt(given: Mapping[str, Any], read: Callable[[Kind, Any], Any]) -> None:
         except (ValueError, TypeError):
             st.session_state["notices"] = [f"{entry.label} must be {entry.kind.accepts}, so nothing was changed."]
             return
-    before, after = settings(), changed(settings(), values)
+    before, after = settings(), changed(settings(), _as_left(values) | values)
     held = sorted(SETTINGS[name].label for name in locked() & SETTINGS.keys() if after[name] != before[name])
     st.session_state["notices"] = [f"The task locks {', '.join(held)}, so nothing was changed."] if held else []
     if not held:
-        st.session_state["settings"] = after
+        replace_settings(after)
 
 
-def start_from(prepared: Settings) -> None:
-    """Adopt a prepared state whole, but for the user's own data, assignment and presenter mode."""
-    kept = {"presenter"} | {name for name, entry in SETTINGS.items() if entry.group in ("own", "assignment")}
-    adopt(**{name: prepared[name] for name in SETTINGS.keys() - kept})
+def was_refused() -> bool:
+    """Whether the last `adopt` changed nothing, and said why."""
+    return bool(st.session_state["notices"])
 
 
-def leave_assignment() -> None:
-    st.session_state["settings"] = settings().change(task="", locked=None, goal=())
+def replace_settings(new: Settings) -> None:
+    """Take settings whole, with no regard for locks."""
+    kept = workspace.current()
+    st.session_state["settings"] = kept.settings = new
+    if table := _table_name(new):
+        kept.choices[table] = {name: new[name] for name in _OF_TABLE}
+
+
+def _table_name(some: Settings) -> str:
+    """Empty for simulated or painted data."""
+    dataset = some.data.dataset
+    return some.own.table_id if dataset == "upload" else dataset if dataset in BUNDLED else ""
+
+
+def _as_left(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The earlier choices for a table that these values return to."""
+    table = _table_name(settings().change(**values))
+    return {} if table == _table_name(settings()) else workspace.current().choices.get(table, {})
 
 
 def defaults(names: Iterable[str]) -> dict[str, Any]:
@@ -102,17 +120,18 @@ def changed(before: Settings, values: Mapping[str, Any]) -> Settings:
     if new != old or (new == "upload" and values.get("table_id", before.own.table_id) != before.own.table_id):
         implied |= defaults(_OF_DATASET)
         if new in BUNDLED or new == "upload":
-            implied["degree"] = 1  # tables have many features, whose powers would run into thousands
+            # Tables have many features, whose powers would run into thousands.
+            implied |= {"degree": 1, **defaults(["threshold"])}
         elif old in BUNDLED or old == "upload":
-            implied["degree"] = SETTINGS["degree"].default
+            implied |= defaults(["degree", "threshold"])
     return before.change(**{**implied, **values})
 
 
 def restore(opened: Opened, name: str) -> None:
     """Take all that a link or an experiment file holds."""
-    if opened.source:
-        own_data.keep(own_data.Upload(name, opened.source))
-    st.session_state["settings"] = changed(Settings(), opened.values)
+    if opened.source and not workspace.uploaded(str(opened.source.key)):
+        workspace.current().keep(Upload(name, opened.source))
+    replace_settings(_with_own_data(changed(Settings(), opened.values), settings()))
     st.session_state["notices"] = list(opened.notices)
 
 
@@ -121,14 +140,13 @@ def read_address() -> list[str]:
     context = get_script_run_ctx()
     st.session_state["new_session"] = "settings" not in st.session_state
     if is_new_session() or (context and context.is_history_navigation):
-        before = st.session_state.setdefault("settings", Settings())
+        st.session_state.setdefault("settings", Settings())
         try:
             opened = open_link(st.query_params.to_dict())
         except InputError as error:
             st.session_state["notices"] = [str(error)]
         else:
             restore(opened, "table from a link")
-            _keep_own_data(before)
         st.session_state["address_read"] = st.query_params.to_dict(), settings()
     notices: list[str] = st.session_state["notices"]
     return notices
@@ -139,15 +157,20 @@ def is_new_session() -> bool:
     return bool(st.session_state["new_session"])
 
 
-def _keep_own_data(before: Settings) -> None:
+def resume(secret: object) -> None:
+    """Bring back the workspace that this tab had before a reload."""
+    if workspace.resume(secret):
+        replace_settings(_with_own_data(settings(), workspace.current().settings))
+        st.session_state["address_read"] = st.query_params.to_dict(), settings()
+
+
+def _with_own_data(now: Settings, before: Settings) -> Settings:
     """An address leaves out private and unused data. Going back to one must not lose them."""
-    now = settings()
-    kept: dict[str, Any] = {} if now.data.dataset == "upload" else {"table_id": before.own.table_id}
-    if now.data.dataset != "painted" or (
-        now.own.private_painting and before.own.private_painting and not now.own.painting
-    ):
-        kept |= {"painting": before.own.painting, "private_painting": before.own.private_painting}
-    st.session_state["settings"] = now.change(**kept)
+    names = [] if now.data.dataset == "upload" else ["table_id", "table_options"]
+    is_left_out = now.own.private_painting and before.own.private_painting and not now.own.painting
+    if now.data.dataset != "painted" or is_left_out:
+        names += ["painting", "private_painting"]
+    return now.change(**{name: before[name] for name in names})
 
 
 def write_address() -> None:

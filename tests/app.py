@@ -10,7 +10,9 @@ import pandas as pd
 from streamlit.testing.v1 import AppTest
 
 from logit_core.settings.table import SETTINGS
+from logit_ui.own_data import Upload
 from logit_ui.paths import SITE
+from logit_ui.workspace import Workspace
 
 # One of each kind of data that every page must handle.
 KINDS_OF_DATA = {
@@ -40,6 +42,15 @@ def open_app(page="playground", session=None, **values):
     if page != "playground":
         app.switch_page(f"pages/{page}.py")
     return run(app)
+
+
+def holding(source):
+    """A session's state in which a table has been uploaded."""
+    return {"workspace": Workspace(uploads={source.key: Upload("t.csv", source)})}
+
+
+def in_use(app):
+    return app.session_state["workspace"].uploads[app.session_state["settings"].own.table_id]
 
 
 def run(app_or_widget):

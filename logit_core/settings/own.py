@@ -1,8 +1,11 @@
 """Settings of a user's own data, and of the page where it is brought in."""
 
+import json
 from dataclasses import dataclass
+from typing import Any
 
 from logit_core.data.painting import MOST_CLASSES, MOST_POINTS, Painting
+from logit_core.data.reading.options import ReadOptions
 from logit_core.settings.kinds import Choice, Name, Number, Switch, setting
 
 
@@ -18,9 +21,40 @@ class PaintingText:
         return value
 
 
+class Overruled:
+    """The options for reading a file that differ from the defaults."""
+
+    accepts = "reading options as a JSON object, as the Data page writes it"
+    samples = (ReadOptions(), ReadOptions(decimal=",", skip_lines=2, missing=("-99",), drop_extras=False))
+
+    def parse(self, text: str) -> ReadOptions:
+        given = json.loads(text or "{}")
+        if not isinstance(given, dict) or not all(map(self._is_valid, given, given.values())):
+            raise ValueError(text)
+        options: dict[str, Any] = {name: tuple(own) if isinstance(own, list) else own for name, own in given.items()}
+        return ReadOptions(**options)
+
+    def text(self, value: ReadOptions) -> str:
+        changed = {name: own for name, own in vars(value).items() if own != getattr(ReadOptions(), name)}
+        return json.dumps(changed, ensure_ascii=False, separators=(",", ":")) if changed else ""
+
+    @staticmethod
+    def _is_valid(name: str, value: object) -> bool:
+        annotation = ReadOptions.__annotations__.get(name)
+        if annotation == tuple[str, ...]:
+            return isinstance(value, list) and all(isinstance(part, str) for part in value)
+        return annotation is not None and isinstance(value, annotation)
+
+
 @dataclass(frozen=True)
 class OwnData:
     table_id: str = setting("", "Table", Name(), "The fingerprint of the uploaded table that these settings are for.")
+    table_options: ReadOptions = setting(  # noqa: RUF009 - `setting` makes a field, and the options are frozen
+        ReadOptions(),
+        "Reading options",
+        Overruled(),
+        "How that table's file was read.",
+    )
     painting: str = setting("", "Painting", PaintingText(), "The painted points.")
     private_painting: bool = setting(
         False, "Private painting", Switch(), "It began from an uploaded table, so it stays out of the address."

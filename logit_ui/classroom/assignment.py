@@ -10,13 +10,13 @@ from logit_core.settings.classroom import MOST_CONDITIONS, QUANTITIES, Condition
 from logit_core.settings.table import SETTINGS
 from logit_core.studies.goals import Check, check_goal
 from logit_core.wording import number
-from logit_ui import state
+from logit_ui import state, undo
 from logit_ui.cache import cached
 from logit_ui.descriptions import model_name
 from logit_ui.lab import Lab
 from logit_ui.messages import aside, notice
 from logit_ui.paths import PAGES
-from logit_ui.sharing.dialog import share_dialog, show_link
+from logit_ui.sharing.dialog import save_button, share_dialog, show_link
 from logit_ui.unfinished import advice_for
 from logit_ui.views.many import stand_in_for
 
@@ -58,7 +58,7 @@ def draw_task(lab: Lab) -> None:
             st.button(advice.label, on_click=state.adopt, kwargs=dict(advice.values), key="task:advice")
         if st.button("Hand in", type="primary" if met else "secondary", help="A link that reproduces your result."):
             share_dialog()
-        st.button("Leave", type="tertiary", on_click=state.leave_assignment, help="Drop the task and its locks.")
+        st.button("Leave", type="tertiary", on_click=undo.leave_assignment, help="Drop the task and its locks.")
 
 
 def draw_form(lab: Lab) -> None:
@@ -111,7 +111,13 @@ def draw_form(lab: Lab) -> None:
             "lesson_step": 1,
             "presenter": False,
         }
-        show_link(page, lab.settings.change(**values), "form")
+        assignment = lab.settings.change(**values)
+        try:
+            show_link(page, assignment, "form")
+        except InputError as error:
+            notice(str(error), "warning")
+        save_button(page, assignment, "Save the assignment as an experiment file")
+        aside("The file holds the task, the goal, the locks and the data. Students open it under Share.")
         aside("Locks guide, and do not secure: a student can edit the link. Check the settings that come back.")
 
 

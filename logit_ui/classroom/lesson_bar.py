@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from logit_ui import state
+from logit_ui import state, undo, workspace
 from logit_ui.classroom.lessons import Lesson, Step, all_lessons
 from logit_ui.messages import notice
 from logit_ui.paths import PACKAGE
@@ -18,21 +18,23 @@ _HIDDEN_CONTROLS = '[data-testid="stMain"] :is(.st-key-controls-row, .st-key-rev
 
 def open_step(lesson: Lesson, number: int) -> None:
     step = lesson.steps[number - 1]
-    state.leave_assignment()
-    state.start_from(step.settings.change(lesson=lesson.name, lesson_step=number))
+    with undo.undoable():
+        undo.leave_assignment()
+        undo.start_from(step.settings.change(lesson=lesson.name, lesson_step=number))
     st.session_state.pop("lesson:guess", None)
     st.session_state["lesson:explained"] = False
     state.go_to(step.page)
 
 
-def _close() -> None:
+def _close(next_page: str = "") -> None:
     """A step may start paused, so that its result can be predicted. The pause ends with the lesson."""
+    replaced = workspace.current().replaced
+    if replaced and replaced.settings.assignment.is_set:
+        undo.restore_work()  # the lesson only interrupted a task
+        return
     state.adopt(**state.defaults(("lesson", "lesson_step", *state.PAUSES)))
-
-
-def _finish() -> None:
-    _close()
-    state.go_to("lessons")
+    if next_page:
+        state.go_to(next_page)
 
 
 def _style(step: Step, predicting: bool) -> str:
@@ -79,7 +81,7 @@ def draw() -> None:
             if number < count:
                 st.button("Next", type="primary", on_click=open_step, args=(lesson, number + 1))
             else:
-                st.button("Finish", type="primary", on_click=_finish)
+                st.button("Finish", type="primary", on_click=_close, args=("lessons",))
         earlier = max(1, number - (guess is None))
         st.button(
             "Back", type="tertiary", on_click=open_step, args=(lesson, earlier), disabled=guess is None and number == 1

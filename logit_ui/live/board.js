@@ -42,8 +42,8 @@ class Board {
     this.scrubber = new Scrubber(this.root, () => this.requestFrame(), this.emit);
     /** @type {Map<string, Panel>} */
     this.panels = new Map();
-    /** @type {Pick<Part, "stats" | "reading">} */
-    this.headline = { stats: null, reading: null };
+    /** @type {Pick<Part, "run" | "stats" | "reading">} */
+    this.headline = { run: "", stats: null, reading: null };
     /** Parts of one run are shown in order, though Streamlit may deliver them in any. @type {Part[]} */
     this.queue = [];
     /** Each run's stamp: its number in order of arrival. The server's count would start again with its session. @type {Map<string, number>} */
@@ -114,7 +114,9 @@ class Board {
       return;
     }
     if (part.scrub) scrubber.update(part.scrub);
-    if (part.stats || part.reading) this.headline = part;
+    // A run's first headline replaces the last run's whole. A later part adds to it.
+    const earlier = this.headline.run === part.run ? this.headline : { stats: null, reading: null };
+    if (part.stats || part.reading) this.headline = { run: part.run, stats: part.stats ?? earlier.stats, reading: part.reading ?? earlier.reading };
     this.writeHeadline();
     for (const [name, spec] of Object.entries(part.panels)) {
       const panel = this.panels.get(name);

@@ -58,8 +58,33 @@ async function reconnect(app) {
   repeat?.();
 }
 
-/** @param {import("./types").Component} component */
-export default function ({ setTriggerValue }) {
+/** Unlike an address, this storage belongs to one tab, and is never passed on. Some embedded frames have none. */
+function storage() {
+  try {
+    return sessionStorage;
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * A new session gets the secret of this tab's earlier one, and with it the tab's data.
+ * @typedef {{secret: string, heard: boolean}} Session
+ * @param {Session} session @param {(secret: string) => void} tell
+ */
+function resume({ secret, heard }, tell) {
+  const name = "logit-lab workspace";
+  const stored = storage()?.getItem(name);
+  const isResuming = Boolean(stored && stored !== secret && !heard);
+  document.body.classList.toggle("lab-resuming", isResuming);
+  if (stored && isResuming) tell(stored);
+  else if (secret) storage()?.setItem(name, secret);
+  else storage()?.removeItem(name);
+}
+
+/** @param {Omit<import("./types").Component, "data"> & {data: Session}} component */
+export default function ({ data, setTriggerValue }) {
+  resume(data, (secret) => setTriggerValue("secret", secret));
   requestRun = () => setTriggerValue("reconnected", true);
   const app = /** @type {HTMLElement | null} */ (document.querySelector("[data-test-connection-state]"));
   if (!app || isWatching) return;

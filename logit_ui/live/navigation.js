@@ -39,9 +39,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     };
   });
 
+  while (actions.children.length > data.tools.length) actions.lastChild?.remove();
   data.tools.forEach(([name, label], index) => {
     const button = /** @type {HTMLElement} */ (actions.children[index] ?? actions.appendChild(document.createElement("button")));
-    if (button.textContent !== label) button.textContent = label;
+    if (button.textContent !== label) [button.textContent, button.dataset.tool] = [label, name];
     button.onclick = () => send("tool", name);
   });
 }

@@ -6,7 +6,7 @@ import streamlit as st
 
 from logit_core.errors import InputError
 from logit_core.settings.table import Settings
-from logit_ui import state
+from logit_ui import state, undo
 from logit_ui.hosts import is_loopback
 from logit_ui.lab import Lab, MissingData
 from logit_ui.messages import aside, notice
@@ -52,6 +52,14 @@ def show_link(page: str, settings: Settings, key: str) -> None:
         aside("This address is of your own computer. Others need Logit Lab running on theirs, or a hosted copy.")
 
 
+def save_button(page: str, settings: Settings, label: str = "Save settings and data") -> None:
+    try:
+        own = Lab(settings).source
+    except MissingData:
+        own = None
+    download(label, lambda: experiment_file(page, settings, own), "experiment.logit.json")
+
+
 @st.dialog("Share", width="medium")
 def share_dialog() -> None:
     settings, page = state.settings(), state.page()
@@ -61,17 +69,14 @@ def share_dialog() -> None:
         notice(str(error), "warning")
 
     st.html('<h2 class="lab-heading">Experiment file</h2>')
-    try:
-        own = Lab(settings).source
-    except MissingData:
-        own = None
-    download("Save settings and data", lambda: experiment_file(page, settings, own), "experiment.logit.json")
+    save_button(page, settings)
     if file := st.file_uploader("Open an experiment file", max_upload_size=MOST_BYTES // 2**20):
         try:
             saved_page, opened = open_experiment(file.getvalue())
         except InputError as error:
             notice(str(error), "bad")
             return
-        state.restore(opened, file.name)
+        with undo.undoable():
+            state.restore(opened, file.name)
         state.go_to(saved_page)
         st.rerun()

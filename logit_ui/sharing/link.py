@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from logit_core.data.packing import pack_table, unpack_table
+from logit_core.data.reading.options import ReadOptions
 from logit_core.data.source import Source, uploaded_source
 from logit_core.errors import InputError
 from logit_core.settings.table import SETTINGS, Settings, parse_settings
@@ -39,6 +40,7 @@ def for_others(current: Settings, with_own_data: bool = False) -> Settings:
     private = dataset == "painted" and own.private_painting
     return current.change(
         table_id=own.table_id if dataset == "upload" else "",
+        table_options=own.table_options if dataset == "upload" else ReadOptions(),
         painting=own.painting if dataset == "painted" and (with_own_data or not private) else "",
         private_painting=private,
     )

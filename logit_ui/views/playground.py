@@ -140,9 +140,8 @@ def parts(lab: Lab, scrubbing: Scrubbing) -> Iterator[tuple[dict[str, Panel], di
         "roc": roc_panel(sweep.frames, data.class_names),
         "surface": descent_panel(lab, scrubbing),
     }
-    stats = headline(sweep.frames)
-    yield moving, {"scrub": scrubbing.scrub, "stats": stats, "reading": PENDING}
-    yield {"cv": cv_panel(lab, scrubbing)}, {"stats": stats, "reading": scrubbing.readings}
+    yield moving, {"scrub": scrubbing.scrub, "stats": headline(sweep.frames), "reading": PENDING}
+    yield {"cv": cv_panel(lab, scrubbing)}, {"reading": scrubbing.readings}
 
 
 def data_notes(lab: Lab) -> None:

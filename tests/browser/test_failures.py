@@ -47,14 +47,14 @@ def test_the_first_change_after_a_restart_is_made_and_drawn(page):
 
 # A socket that can go dead unnoticed. It leaves out the third protocol, the session's id, so that a page
 # that comes back gets a new session, as it does after a long cut.
-_UNRELIABLE_SOCKET = """window.WebSocket = class extends WebSocket {
+UNRELIABLE_SOCKET = """window.WebSocket = class extends WebSocket {
     constructor(url, protocols) { super(url, protocols.slice(0, 2)); }
     send(message) { if (window.messagesToLose-- > 0) this.close(); else super.send(message); }
 }"""
 
 
 def test_a_click_into_a_dead_connection_counts_in_the_next_session(page):
-    page.add_init_script(_UNRELIABLE_SOCKET)
+    page.add_init_script(UNRELIABLE_SOCKET)
     visit(page, "/model", model_view="point")
     before = page.get_by_test_id("reading").inner_text()
     page.evaluate("messagesToLose = 2")  # the click, and the first request after reconnecting
@@ -74,7 +74,7 @@ def test_a_click_into_a_dead_connection_counts_in_the_next_session(page):
     ],
 )
 def test_a_slider_moved_on_a_dead_connection_counts_in_the_next_session(page, label, setting, before, after):
-    page.add_init_script(_UNRELIABLE_SOCKET)
+    page.add_init_script(UNRELIABLE_SOCKET)
     visit(page, dataset="moons", degree=3, penalty="elasticnet")
     others = address(page)
     page.evaluate("messagesToLose = 1")

@@ -12,9 +12,8 @@ from logit_core.data.generators import GENERATORS
 from logit_core.data.source import uploaded_source
 from logit_core.settings.kinds import Choice, Number, Switch
 from logit_core.settings.table import SETTINGS
-from logit_ui.own_data import Upload
 from logit_ui.paths import PAGES
-from tests.app import assert_sound, open_app
+from tests.app import assert_sound, holding, open_app
 
 # Only to keep each run short. Everything else ranges over all that its kind allows.
 BOUNDS = {
@@ -72,8 +71,8 @@ def check_page(page, seed):
     session = {"fold:maths": True}
     values["dataset"] = chance.choice([*GENERATORS, "regions", "iris", "penguins", "painted", *["upload"] * 7])
     if values["dataset"] == "upload":
-        session["upload"] = Upload("t.csv", uploaded_source(draw_table(chance)))
-        values["table_id"] = session["upload"].source.key
+        source = uploaded_source(draw_table(chance))
+        session, values["table_id"] = session | holding(source), source.key
     if values["dataset"] not in GENERATORS:
         values["degree"] = min(values["degree"], 3)
     assert_sound(open_app(page, session, **values))

@@ -6,7 +6,7 @@ from logit_core.data.painting import Painting
 from logit_core.settings.table import SETTINGS
 from logit_ui.lab import Lab
 from logit_ui.views.data.about import EXPERIMENTS
-from tests.app import KINDS_OF_DATA, assert_sound, boards, open_app, run, texts
+from tests.app import KINDS_OF_DATA, assert_sound, boards, in_use, open_app, run, texts
 
 
 def table(rows=40, **columns):
@@ -63,7 +63,7 @@ def test_an_ambiguous_file_is_read_once_the_user_decides():
     app = upload(open_app("data"), text.encode())
     assert "Choose the decimal mark" in texts(app)[0]
     run(next(box for box in app.selectbox if box.label == "Decimal mark").set_value(","))
-    assert app.session_state["upload"].source.frame["a"][0] == 1.25
+    assert in_use(app).source.frame["a"][0] == 1.25
 
 
 def test_a_lopsided_upload_shows_its_baseline_its_rare_class_and_the_next_step():

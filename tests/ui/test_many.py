@@ -10,9 +10,8 @@ from logit_core.data.source import uploaded_source
 from logit_core.settings.table import SETTINGS, Settings
 from logit_ui.charts.boundary import point_places
 from logit_ui.lab import Lab
-from logit_ui.own_data import Upload
 from logit_ui.views import multiclass, multilabel
-from tests.app import KINDS_OF_DATA, MARKUP, MARKUP_TABLE, assert_sound, boards, open_app, run, texts
+from tests.app import KINDS_OF_DATA, MARKUP, MARKUP_TABLE, assert_sound, boards, holding, open_app, run, texts
 from tests.ui.test_export import assert_code_reproduces, lab_of
 
 PAGES = {"multiclass": multiclass.VIEWS, "multilabel": multilabel.VIEWS}
@@ -53,7 +52,7 @@ def board(app):
 
 def with_table(page, frame, **values):
     source = uploaded_source(frame)
-    session = {"upload": Upload("t.csv", source)}
+    session = holding(source)
     return open_app(page, session, dataset="upload", table_id=source.key, max_steps=20, **values)
 
 

@@ -20,12 +20,11 @@ from logit_core.studies.surface import parameter_names
 from logit_ui import state
 from logit_ui.export.results import coefficient_table
 from logit_ui.lab import Lab
-from logit_ui.own_data import Upload
 from logit_ui.views.evaluation.common import report_of
 from logit_ui.views.evaluation.threshold import read_cost
 from logit_ui.views.model.hand import hand_of
 from logit_ui.views.optimizers.warmup import read_walk
-from tests.app import boards, open_app
+from tests.app import boards, holding, open_app
 
 FAULTS = Path(__file__).parents[1] / "faults"
 
@@ -80,7 +79,7 @@ def test_weights_are_primed_wherever_they_are_of_centered_powers():
 
 def coefficients_page(frame, **values):
     source = uploaded_source(frame)
-    session = {"upload": Upload("t.csv", source)}
+    session = holding(source)
     return open_app("model", session, dataset="upload", table_id=source.key, model_view="coefficients", **values)
 
 

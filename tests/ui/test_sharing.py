@@ -14,7 +14,7 @@ from logit_core.settings.table import SETTINGS, Settings
 from logit_ui import state
 from logit_ui.sharing.experiment import experiment_file, open_experiment
 from logit_ui.sharing.link import for_others, open_link, share_link
-from tests.app import MARKUP_TABLE, boards, open_app, texts
+from tests.app import MARKUP_TABLE, boards, in_use, open_app, texts
 from tests.strategies import values_of
 
 SOURCE = uploaded_source(MARKUP_TABLE)
@@ -44,7 +44,7 @@ def test_an_upload_travels_only_when_asked_and_only_if_it_fits():
     assert "table" not in parameters(share_link("/", UPLOAD))
     assert "not here" in texts(open_app(**parameters(share_link("/", UPLOAD))))[0]
     app = open_app(**parameters(share_link("/", UPLOAD, SOURCE)))
-    assert_frame_equal(app.session_state["upload"].source.frame, MARKUP_TABLE)
+    assert_frame_equal(in_use(app).source.frame, MARKUP_TABLE)
     assert boards(app)["playground"]["stats"]["Weights in use"] == "6 of 6"
     large = uploaded_source(pd.DataFrame(np.random.default_rng(0).random((500, 2))).add_prefix("x"))
     with pytest.raises(InputError, match="8,000 characters"):

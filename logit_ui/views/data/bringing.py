@@ -3,7 +3,8 @@
 A file becomes the current data only once it gives a model. Until then the data before it stays.
 """
 
-from dataclasses import dataclass, field, replace
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -12,93 +13,124 @@ import streamlit as st
 
 from logit_core import InputError, ReadOptions, read_table
 from logit_core.data.reading.options import DECIMAL_MARKS, ENCODINGS, MISSING_MARKERS, SEPARATORS
-from logit_core.data.reading.reader import Table
 from logit_core.data.source import Source, dataset_of, uploaded_source
 from logit_core.data.split import split_rows
 from logit_core.limits import MAX_FILE_BYTES
 from logit_core.settings.data import Columns
 from logit_core.wording import counted, quoted
-from logit_ui import own_data, state
+from logit_ui import state, undo, workspace
 from logit_ui.cache import cached
 from logit_ui.messages import aside, notice
+from logit_ui.own_data import Offer, Upload
 
 PREVIEW_ROWS = 100
 PREVIEW_COLUMNS = 100
 
 
-@dataclass
-class Offer:
-    """A file that the user has handed over, and what came of reading it."""
-
-    name: str
-    data: bytes
-    options: ReadOptions = field(default_factory=ReadOptions)
-    columns: Columns | None = None  # chosen already, for an edited table or after a failed guess
-    is_edit: bool = False
-    number: int = 0  # tells its widgets from those of the file before
-    tried: bool = False
-    table: Table | None = None
-    table_id: str = ""
-    problem: str = ""
-    remark: str = ""
+def in_use() -> Upload | None:
+    settings = state.settings()
+    return workspace.uploaded(settings.own.table_id) if settings.data.dataset == "upload" else None
 
 
 def offered() -> Offer | None:
-    offer: Offer | None = st.session_state.get("offer")
+    """The file that was refused last, or else that of the table in use."""
+    upload = in_use()
+    offer: Offer | None = st.session_state.get("offer") or (upload.offer if upload else None)
     return offer
 
 
 def offer_file(name: str, data: bytes, **more: Any) -> None:
-    before = offered()
-    st.session_state["offer"] = Offer(name, data, number=before.number + 1 if before else 0, **more)
+    st.session_state["offer"] = Offer(name, data, **more)
 
 
-def offer_edit(csv: bytes, columns: Columns) -> None:
+def offer_edit(name: str, csv: bytes, columns: Columns) -> None:
     """An edited table, as pandas writes it. There is nothing to guess, and the model's settings stay."""
     options = ReadOptions("utf_8", ",", ".", None, 0, True, missing=(), drop_extras=False)
-    offer_file("edited table", csv, options=options, columns=columns, is_edit=True)
+    offer_file(name, csv, options=options, columns=columns, continues=True, is_edit=True)
 
 
-def take_offer() -> None:
-    """Read a new or re-optioned file. Not in a callback, so that it can show progress and be abandoned."""
-    offer = offered()
+def take_offer() -> bool:
+    """Read a new or re-optioned file. Not in a callback, so that it can show progress and be abandoned.
+
+    Returns whether it has become the data in use, in which case the page must run again.
+    """
+    offer: Offer | None = st.session_state.get("offer")
     if offer is None or offer.tried:
-        return
+        return False
     try:
-        offer.table, offer.problem = None, ""
-        # The cells as typed are needed only for predictions, and take more room than the file.
-        offer.table = replace(read_table(offer.data, offer.name, offer.options), as_typed=pd.DataFrame())
-        pyarrow.default_memory_pool().release_unused()
-        source = uploaded_source(offer.table.frame)
+        source = _awaited_source(offer) or _source_of(offer)
         values = _settings_for(source, offer)
     except InputError as error:
         offer.problem, offer.tried = str(error), True
-        return
-    own_data.keep(own_data.Upload(offer.name, source))
-    state.adopt(**values)
-    offer.table_id, offer.tried = str(source.key), True
-    st.rerun()
+        return False
+    # Back undoes an edit or a reading option, and the work goes on, so only a new table replaces it.
+    with nullcontext() if offer.continues else undo.undoable():
+        state.adopt(**values)
+    offer.tried = True
+    if state.was_refused():
+        offer.problem, offer.table = "The task locks the data.", None
+        return False
+    workspace.current().keep(Upload(offer.name, source, st.session_state.pop("offer")))
+    return True
+
+
+def _source_of(offer: Offer) -> Source:
+    offer.table, offer.problem = None, ""
+    # The cells as typed are needed only for predictions, and take more room than the file.
+    offer.table = replace(read_table(offer.data, offer.name, offer.options), as_typed=pd.DataFrame())
+    pyarrow.default_memory_pool().release_unused()
+    return uploaded_source(offer.table.frame)
+
+
+def _awaited_source(offer: Offer) -> Source | None:
+    """The table that the settings are for, if this file gives it under the options that they name."""
+    own = state.settings().own
+    if offer.continues or own.table_options == offer.options or offer.options != ReadOptions():
+        return None
+    as_before = replace(offer, options=own.table_options)
+    with suppress(InputError):
+        if (source := _source_of(as_before)).key == own.table_id:
+            offer.options, offer.table = as_before.options, as_before.table
+            return source
+    return None
 
 
 def _settings_for(source: Source, offer: Offer) -> dict[str, Any]:
-    settings = state.settings()
-    awaited = settings.data.dataset == "upload" and not own_data.uploaded(settings.own.table_id)
-    if settings.data.dataset == "upload" and settings.own.table_id == source.key and not offer.columns:
-        return {}  # the very table that a link's settings are for
-    columns = offer.columns if offer.columns and offer.columns.target in source.profiles else Columns()
+    settings, table = state.settings(), {"dataset": "upload", "table_id": source.key, "table_options": offer.options}
+    is_known = source.key == settings.own.table_id or source.key in workspace.current().choices
+    if is_known and not offer.columns and not offer.continues:
+        return table  # its choices are those that it was left with, or that a link gave
+    columns = _columns_in(source, offer.columns or (settings.columns if offer.continues else Columns()))
     data = cached(dataset_of, source, columns)
     cached(split_rows, data, settings.split, settings.data.seed)
-    if awaited and settings.own.table_id:
+    if offer.continues:
+        kept = {name: settings[name] for name in ("degree", "threshold", "x_axis", "y_axis")}
+        return {**table, **vars(columns), **kept, "data_view": "load"}
+    if settings.data.dataset == "upload" and settings.own.table_id and not in_use():
         offer.remark = "This is not the table that the link was made with, so its columns and degree were chosen anew."
     # Two features can be seen whole, and a bend costs only three more terms.
     degree = 2 if data.indicators == (False, False) and len(data.y) >= 30 else 1
-    kept = {"degree": settings.form.degree, "data_view": "load"} if offer.is_edit else {}
-    return {"dataset": "upload", "table_id": source.key, "degree": degree, **vars(columns), **kept}
+    return {**table, **vars(columns), "degree": degree}
+
+
+def _columns_in(source: Source, columns: Columns) -> Columns:
+    """The choices that still name columns of this table."""
+    if columns.target and columns.target not in source.profiles:
+        return Columns()
+
+    def known(names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        return (tuple(name for name in names if name in source.profiles) or None) if names else names
+
+    return replace(
+        columns, features=known(columns.features), categorical=known(columns.categorical), labels=known(columns.labels)
+    )
 
 
 def file_inputs() -> None:
+    key = f"data:file:{st.session_state.get('times_forgotten', 0)}"  # a new widget holds no file
+
     def on_upload() -> None:
-        if file := st.session_state["data:file"]:
+        if file := st.session_state[key]:
             offer_file(file.name, file.getvalue())
 
     def on_paste() -> None:
@@ -107,10 +139,10 @@ def file_inputs() -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="file-inputs"):
         st.file_uploader(
             "Upload a table: CSV, TSV, space-separated text or .xlsx",
-            key="data:file",
+            key=key,
             on_change=on_upload,
             max_upload_size=MAX_FILE_BYTES // 2**20,
-            help="It stays in this server's memory, for you alone, until you close the tab.",
+            help="It stays in this server's memory, for this tab alone.",
         )
         with st.popover("Paste a table", icon=":material/content_paste:"), st.form("paste", border=False):
             st.text_area("Cells copied from a spreadsheet", key="data:paste", height=180, width=380)
@@ -123,7 +155,7 @@ def offer_status() -> None:
         if offer and offer.problem:
             notice(f"{quoted(offer.name)} was not loaded. {offer.problem}", "bad")
             if offer.table is not None and offer.table.frame.shape[1] > 1:
-                key = f"read:{offer.number}:target"
+                key = "read:target"
                 st.selectbox(
                     "Try another target",
                     list(offer.table.frame),
@@ -132,12 +164,8 @@ def offer_status() -> None:
                     on_change=lambda: _retry(offer, columns=Columns(st.session_state[key] or "")),
                     width=320,
                 )
-        elif (
-            offer
-            and offer.table
-            and offer.table_id == state.settings().own.table_id
-            and state.settings().data.dataset == "upload"
-        ):
+            st.button("Dismiss", on_click=st.session_state.pop, args=("offer",), type="tertiary")
+        elif offer and offer.table:
             notes = offer.table.notes[1:]
             more = f"{counted(len(notes) - 2, 'more note')} below." * (len(notes) > 2)
             if text := " ".join([offer.remark, *notes[:2], more]).strip():
@@ -145,7 +173,9 @@ def offer_status() -> None:
 
 
 def _retry(offer: Offer, **changes: Any) -> None:
-    st.session_state["offer"] = replace(offer, tried=False, remark="", **changes)
+    is_in_use = "offer" not in st.session_state
+    start = {"columns": None, "continues": True} if is_in_use else {}
+    st.session_state["offer"] = replace(offer, tried=False, remark="", **{**start, **changes})
 
 
 def preview() -> None:
@@ -174,7 +204,7 @@ def _decisions(offer: Offer) -> None:
 
     def overrule(name: str, value: Any = None) -> dict[str, Any]:
         """The arguments of a widget that shows one decision and overrules it."""
-        key = f"read:{offer.number}:{name}"
+        key = f"read:{name}"
         st.session_state[key] = getattr(taken, name) if value is None else value
 
         def on_change() -> None:

@@ -4,9 +4,9 @@ import streamlit as st
 
 from logit_core.data.source import resolve
 from logit_core.wording import counted
-from logit_ui import state
+from logit_ui import state, workspace
 from logit_ui.lab import Lab
-from logit_ui.messages import notice
+from logit_ui.messages import aside, notice
 from logit_ui.views.data import bringing
 
 MOST_ROWS, MOST_COLUMNS = 2_000, 70
@@ -23,19 +23,31 @@ def draw(lab: Lab) -> None:
         st.button("Edit the penguins", on_click=state.adopt, kwargs={"dataset": "penguins"})
         return
     bringing.offer_status()
-    # As floats, or a column that happens to hold whole numbers would refuse 2.5.
-    frame = source.frame.astype({name: float for name, profile in source.profiles.items() if profile.numeric})
-    with st.form("edit", border=False):
-        use = st.form_submit_button(
-            "Use the edited table",
-            type="primary",
-            help="Type in cells, add rows at the end, or tick rows and delete them.",
-        )
-        edited = st.data_editor(
-            frame, num_rows="dynamic", height=500, key=f"edit:{hash(source.key)}", placeholder="missing"
-        )
+    drafts, key = workspace.current().drafts, f"edit:{hash(source.key)}:{st.session_state.get('edit:round', 0)}"
+    # The editor holds its changes as differences from the table that it began with, until it leaves the screen.
+    if key not in st.session_state:
+        # As floats, or a column that happens to hold whole numbers would refuse 2.5.
+        numbers = {name: float for name, profile in source.profiles.items() if profile.numeric}
+        st.session_state["edit:start"] = drafts.get(source.key, source.frame.astype(numbers))
+    buttons = st.container(horizontal=True, vertical_alignment="center")
+    start = st.session_state["edit:start"]
+    edited = st.data_editor(start, num_rows="dynamic", height=500, key=key, placeholder="missing")
+    if any(st.session_state[key].values()):
+        drafts[source.key] = edited.reset_index(drop=True)
+
+    def discard() -> None:
+        drafts.pop(source.key, None)
+        st.session_state["edit:round"] = st.session_state.get("edit:round", 0) + 1
+
+    with buttons:
+        use = st.button("Use the edited table", type="primary")
+        st.button("Discard changes", on_click=discard, disabled=source.key not in drafts)
+        aside("Type in cells, add rows at the end, or tick rows and delete them. Changes wait here until you use them.")
     if use:
-        columns_in_use = resolve(source, lab.columns)
-        bringing.offer_edit(edited.to_csv(index=False).encode(errors="replace"), columns_in_use)
-        bringing.take_offer()
+        upload = bringing.in_use()
+        name = upload.name if upload else lab.settings.data.dataset
+        csv = edited.to_csv(index=False).encode(errors="replace")
+        bringing.offer_edit(f"{name.removesuffix(', edited')}, edited", csv, resolve(source, lab.columns))
+        if bringing.take_offer():
+            discard()
         st.rerun()

@@ -11,7 +11,7 @@ from logit_core.settings.data import EXAMPLES
 from logit_core.studies.baseline import majority_baseline
 from logit_core.studies.reading import Reading
 from logit_core.wording import counted, percent, quoted
-from logit_ui import own_data, state
+from logit_ui import state
 from logit_ui.board import Board
 from logit_ui.charts.data import balance_panel, split_panel
 from logit_ui.controls import control
@@ -20,7 +20,7 @@ from logit_ui.messages import aside, notice
 from logit_ui.sidebar import split_obstacle
 from logit_ui.tables import download_csv
 from logit_ui.unfinished import flagged, model_boundary
-from logit_ui.views.data import bringing
+from logit_ui.views.data import bringing, kept
 from logit_ui.views.playground import data_notes
 
 MOST_REASONS = 8
@@ -39,6 +39,7 @@ def draw(lab: Lab) -> None:
     with choices:
         _choices(lab)
     bringing.preview()
+    kept.draw()
 
 
 def _charts(lab: Lab) -> None:
@@ -56,8 +57,8 @@ def _charts(lab: Lab) -> None:
 
 def _reading(lab: Lab) -> Reading:
     data, name = lab.dataset, lab.settings.data.dataset
-    upload, entry = own_data.uploaded(), EXAMPLES.get(name)
-    title = entry.label if entry else upload.name if upload and name == "upload" else "Your painting"
+    upload, entry = bringing.in_use(), EXAMPLES.get(name)
+    title = entry.label if entry else upload.name if upload else "Your painting"
     classes = (
         f"{quoted(data.class_names[1])} against {quoted(data.class_names[0])}"
         if data.classes == 2

@@ -10,7 +10,7 @@ from logit_core.data.painting import MOST_CLASSES, MOST_POINTS, Painting
 from logit_core.data.sampling import stratified_order
 from logit_core.errors import InputError
 from logit_core.studies.reading import PENDING, Reading
-from logit_ui import state
+from logit_ui import state, workspace
 from logit_ui.board import Board
 from logit_ui.charts.boundary import field_mark
 from logit_ui.charts.data import painting_marks
@@ -41,7 +41,9 @@ _UNDONE = (
 def _canvas(lab: Lab) -> tuple[Painting, bool]:
     """What a stroke would paint on, and whether it comes from an upload."""
     if lab.settings.data.dataset == "painted":
-        return Painting.from_text(lab.settings.own.painting), lab.settings.own.private_painting
+        own = lab.settings.own
+        # A private painting that is gone leaves a blank canvas, which has nothing to hide.
+        return Painting.from_text(own.painting), own.private_painting and bool(own.painting)
     try:
         data, window = lab.dataset, lab.window
     except InputError:
@@ -58,15 +60,21 @@ def _canvas(lab: Lab) -> tuple[Painting, bool]:
 
 
 def _change_to(painting: Painting, private: bool) -> None:
-    before = state.settings()
-    history = st.session_state.setdefault("paint:history", [])
-    history[:] = [*history[-MOST_UNDOS:], {name: before[name] for name in _UNDONE}]
+    before, strokes = state.settings(), workspace.current().strokes
     state.adopt(dataset="painted", painting=painting.text, private_painting=private, degree=before.form.degree)
+    if not state.was_refused():
+        strokes[:] = [*strokes[-MOST_UNDOS:], (painting.text, {name: before[name] for name in _UNDONE})]
+
+
+def _can_undo() -> bool:
+    """Only a stroke that made the painting on the screen."""
+    settings, strokes = state.settings(), workspace.current().strokes
+    return settings.data.dataset == "painted" and bool(strokes) and strokes[-1][0] == settings.own.painting
 
 
 def _undo() -> None:
-    if history := st.session_state.get("paint:history"):
-        state.adopt(**history.pop())
+    if _can_undo():
+        state.adopt(**workspace.current().strokes.pop()[1])
 
 
 def _on_stroke(places: list[list[float]]) -> None:
@@ -98,7 +106,7 @@ def draw(lab: Lab) -> None:
             control("brush", buttons=True, options=[*numbers, "erase"], shown=brush, describe=labels.__getitem__)
         with st.container(width=170):
             control("brush_width")
-        st.button("Undo", icon=":material/undo:", on_click=_undo, disabled=not st.session_state.get("paint:history"))
+        st.button("Undo", icon=":material/undo:", on_click=_undo, disabled=not _can_undo())
         st.button("Clear", icon=":material/delete:", on_click=_change_to, args=(Painting.blank(), False))
 
     painted = lab.but(**_as_painted(lab, painting, private), x_axis="", y_axis="")
@@ -121,7 +129,7 @@ def draw(lab: Lab) -> None:
     board = Board("paint", ["boundary"])
     board.send({"boundary": panel}, stats=stats, reading=reading)
     if reading is PENDING:
-        board.send({}, stats=stats, reading=reading_of(painted))
+        board.send({}, reading=reading_of(painted))
 
 
 def _as_painted(lab: Lab, painting: Painting, private: bool) -> dict[str, Any]:
