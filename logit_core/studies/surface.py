@@ -103,7 +103,8 @@ def loss_surface(
         weights = (int(free[0]), int(free[1])) if len(free) == 2 else (0, int(free.max(initial=1)) or 1)
     if weights:
         plane, names = plane_of_weights(anchor, *weights), parameter_names(problem)
-        axis_names = names[weights[0]], names[weights[1]]
+        across, up = (f"{names[at]} (′ = standardized)" if "′" in names[at] else names[at] for at in weights)
+        axis_names = across, up
     else:
         plane = plane_of_path(anchor, guide)
         axis_names = "toward better fits" if separated else "toward the optimum", "sideways"

@@ -49,4 +49,10 @@ def about_methods(lab: Lab, runs: Mapping[str, Sequence[Run]], reading: Reading)
         text = f"The steps are too large for {' and '.join(failed).lower()}."
         return Reading("Diverged", text, "bad", Advice("Train to the optimum", to_optimum(lab.settings)))
     unfinished = [run for own in runs.values() for run in own if not run.arrived]
-    return flagged(lab, reading, unfinished[0]) if unfinished else reading
+    if not unfinished:
+        return reading
+    run = unfinished[0]
+    # A study pauses its models by a step limit, but it is the pause that the user must lift.
+    if run.status == Status.MAX_STEPS and run.last_step == lab.settings.view.step:
+        run = run.stopped_at(run.last_step, Status.PAUSED)
+    return flagged(lab, reading, run)

@@ -181,6 +181,16 @@ def test_a_tied_race_has_no_winner():
             "No stall from here",
             "Squared error stalls",
         ),
+        (
+            {"optimizers_view": "convexity", "degree": 5, "wrong_start": 50.0},
+            "Not both there yet",
+            "No stall from here",
+        ),
+        (
+            {"optimizers_view": "rate", "dataset": "separable", "degree": 1, "penalty": "none", "alpha": 0.03},
+            "Separable",
+            "Converged",
+        ),
     ],
 )
 def test_advice_on_training_has_the_promised_effect(values, verdict, then):
@@ -257,3 +267,18 @@ def test_a_few_rows_do_not_put_a_strategy_behind():
     board = shown("multiclass", dataset="stripes", classes=5, rows=50, degree=1, noise=0.4)
     assert len({board["panels"][f"{name}_counts"]["title"].split()[0] for name in ("softmax", "ovr", "ovo")}) > 1
     assert board["reading"]["verdict"] == "Too close to tell"
+
+
+def test_starting_over_brings_the_boundary_back():
+    found = before_and_after_advice("model", hand_line=(50.0, 1.0, 1.0))
+    assert [board["reading"]["verdict"] == "No boundary in view" for board in found] == [True, False]
+
+
+def test_one_click_lifts_a_pause_from_the_multilabel_models():
+    found = before_and_after_advice("multilabel", dataset="regions", step=3)
+    assert ["unfinished" in board["reading"]["text"] for board in found] == [True, False]
+
+
+def test_a_bent_calibration_curve_is_named_where_its_averages_agree():
+    values = {"evaluation_view": "calibration", "noise": 0.1, "degree": 1, "rows": 5000}
+    assert shown("evaluation", **values)["reading"]["verdict"] == "Off the diagonal"

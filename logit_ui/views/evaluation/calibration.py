@@ -73,8 +73,8 @@ def draw(lab: Lab) -> Maths:
 
 def _read(data: Dataset, report: Report, curve: Calibration) -> Reading:
     text = (
-        f"It gives its likeliest class {percent(curve.confidence)} on average, "
-        f"and that class is right {percent(curve.hit_rate)} of the time."
+        f"Its likeliest class gets {percent(curve.confidence)} on average, "
+        f"and is right {percent(curve.hit_rate)} of the time."
     )
     excess = curve.confidence - curve.hit_rate
     margin = 2 * curve.hit_error
@@ -88,7 +88,8 @@ def _read(data: Dataset, report: Report, curve: Calibration) -> Reading:
         )
         return Reading("Off the diagonal", text, "warning")
     if abs(excess) > NOTICEABLE or margin > VAGUE:
-        return Reading("Too close to tell", f"{text} On {counted(report.rows, 'row')}, that may be luck.", "neutral")
+        doubt = f"Luck alone can move that by {100 * margin:.0f} points."
+        return Reading("Too close to tell", f"{text} {doubt}", "neutral")
     if not report.has_lower_loss:
         return Reading("Honest, but weak", f"{text} Its log loss is not clearly below the baseline's.", "neutral")
     return Reading("As sure as it should be", text, "good")

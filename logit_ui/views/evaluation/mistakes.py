@@ -19,6 +19,7 @@ from logit_ui.views.evaluation.common import beside_baseline, mistakes_of, repor
 from logit_ui.views.explaining import Maths, formulas, tex
 
 MOST_LISTED, MOST_MARKED = 50, 10
+SURPRISING = 0.05  # a probability of the true class
 
 EXPERIMENTS = (
     Experiment(
@@ -58,9 +59,10 @@ def draw(lab: Lab) -> Maths:
     if len(listed):
         text = (
             f"Mistakes are {percent(len(wrong.rows) / report.rows)} of the validation rows and carry "
-            f"{percent(wrong.losses.sum() / wrong.all_losses.sum(), 0)} of the loss. "
-            "A large loss can mean a wrong label."
+            f"{percent(wrong.losses.sum() / wrong.all_losses.sum(), 0)} of the loss."
         )
+        if report.has_lower_loss and wrong.probabilities[0] < SURPRISING:
+            text += f" The worst gets only {percent(wrong.probabilities[0])} for its class, so its label may be wrong."
         reading = Reading(counted(len(wrong.rows), "mistake"), text, "neutral")
     Board("mistakes", ["boundary worst"]).send(
         {

@@ -177,7 +177,7 @@ def _verdict(report: Report, rare_class: int | None, text: str) -> Reading:
     if rare_class is not None and report.by_class["Recall"][0, rare_class] < 0.5:
         return Reading("Misses most of the rare class", text, "warning")
     if report.baseline_p >= SIGNIFICANT:
-        return Reading("Too close to the baseline to tell", text, "neutral")
+        return Reading("May be no better than the baseline", text, "neutral")
     if not report.has_lower_loss:
         return Reading("More accurate, with a poor log loss", text, "neutral")
     return Reading("Beats the baseline", text, "good")

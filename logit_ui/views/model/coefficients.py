@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from logit_core.solvers.run import Status
 from logit_core.studies.explaining.inference import Coefficients, coefficients, first_rows
 from logit_core.studies.reading import Reading
 from logit_core.wording import number, quoted
@@ -116,6 +117,8 @@ def _read(lab: Lab, weights: Coefficients, score: int, top: int) -> Reading:
         strongest = f"{name} has the largest standardized weight, {number(weight)}."
     else:
         strongest = f"One standard deviation more of {name} moves z by {number(weight)}. No term moves it more."
+    if not lab.fit.arrived and lab.fit.status != Status.SEPARATED:
+        return Reading("", strongest, "neutral")  # the word on an unfinished model needs the room
     errors = f"No standard errors: {weights.obstacle}." if weights.obstacle else "The lines are 95% intervals."
     return Reading("", f"{strongest} {errors}", "neutral")
 

@@ -186,13 +186,13 @@ def _read(found: Probe, class_names: tuple[str, ...]) -> Reading:
     right = (found.z >= found.level) == bool(found.y)
     where = "has no boundary in view" if found.foot is None else f"is {number(abs(found.distance))} from the boundary"
     text = (
-        f"The point {where}, and scores z = {decimals(found.z)}. That gives its class, "
-        f"{quoted(class_names[found.true_class])}, a probability of {percent(found.likelihood)} "
-        f"and a loss of {number(found.loss)}."
+        f"The point {where} and scores z = {decimals(found.z)}. Its class, "
+        f"{quoted(class_names[found.true_class])}, gets a probability of {percent(found.likelihood)}, "
+        f"for a loss of {number(found.loss)}."
     )
     if len(class_names) > 2:
         # Of more classes, one can be predicted with less than ½.
-        return Reading("Over ½ for its class", text, "good") if right else Reading("Under ½", text, "neutral")
+        return Reading("Over ½", text, "good") if right else Reading("Under ½", text, "warning")
     return Reading("On the right side", text, "good") if right else Reading("On the wrong side", text, "warning")
 
 

@@ -65,7 +65,8 @@ def _read(data: Labeled, judged: dict[str, Judged]) -> Reading:
     is_shared = sum(decimals(alone[label]) == decimals(alone[hardest]) for label in defined) > 1
     verdict = f"{quoted(data.names[hardest], 20)} {'shares' if is_shared else 'has'} the lowest F1"
     text = f"Alone it gets {decimals(alone[hardest])}"
-    better = {name: score for name, own in judged.items() if (score := own.scores.f1s[hardest]) > alone[hardest]}
+    f1s = {name: own.scores.f1s[hardest] for name, own in judged.items()}
+    better = {name: score for name, score in f1s.items() if round(score, 3) > round(alone[hardest], 3)}
     if better:
         best = max(better, key=better.__getitem__)
         true = data.Y[hardest, data.split.validation] > 0

@@ -83,7 +83,7 @@ def draw(whole: Lab) -> Maths:
 
 
 def _read(at: int, rate: float, run: Run, study: RateStudy, best: Advice) -> Reading:
-    size, steps = f"η is {number(rate * study.smoothness, 2)} times 1/L", counted(run.last_step, "step")
+    size, steps = f"η is about {number(rate * study.smoothness, 2)}/L", counted(run.last_step, "step")
     gap, advice = number(max(study.values[at] - study.lowest, 0), 2), None if at == study.best else best
     if run.status == Status.DIVERGED:
         return Reading("Diverged", f"{size}: the steps overshoot, and J ends above where it began.", "bad", advice)

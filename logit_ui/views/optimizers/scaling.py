@@ -3,9 +3,8 @@
 import math
 from dataclasses import replace
 
-from logit_core.solvers.run import Status
 from logit_core.studies.explaining.contrasts import STEPS, Valley, valley
-from logit_core.studies.reading import Advice, Reading
+from logit_core.studies.reading import Reading
 from logit_core.wording import counted, number
 from logit_ui.board import Board
 from logit_ui.cache import cached
@@ -74,7 +73,7 @@ def draw(whole: Lab) -> Maths:
             Stat(f"Condition, {name}", number(each.condition), meaning)
             for name, each in zip(NAMES, valleys, strict=True)
         ],
-        reading=_read(valleys[0], valleys[1], whole.settings.form.standardize),
+        reading=_read(*valleys),
     )
     raw, scaled = (tex(each.condition, 3) for each in valleys)
     return formulas(
@@ -91,13 +90,14 @@ def draw(whole: Lab) -> Maths:
     )
 
 
-def _read(raw: Valley, scaled: Valley, is_standardized: bool) -> Reading:
+def _read(raw: Valley, scaled: Valley) -> Reading:
     def outcome(each: Valley) -> str:
         run = each.lane.run
-        short = f"is {number(each.lane.gaps[-1], 2)} short after"
-        return f"{'converges in' if run.status == Status.CONVERGED else short} {counted(run.last_step, 'step')}"
+        if run.arrived:
+            return f"converges in {counted(run.last_step, 'step')}"
+        return f"ends {number(each.lane.gaps[-1], 2)} above the lowest J"
 
-    text = f"Gradient descent {outcome(raw)} on raw terms, and {outcome(scaled)} on standardized ones."
+    text = f"Descent {outcome(raw)} on raw terms, and {outcome(scaled)} on standardized ones."
     if math.isinf(raw.condition) and math.isinf(scaled.condition):
         return Reading("Both valleys have a flat direction", text, "neutral")
     if scaled.condition > ROUNDER * raw.condition:
@@ -106,5 +106,4 @@ def _read(raw: Valley, scaled: Valley, is_standardized: bool) -> Reading:
         return Reading("Valleys of a similar shape", text, "neutral")
     if not scaled.is_ahead_of(raw):
         return Reading("Rounder, but no faster", text, "neutral")
-    advice = None if is_standardized else Advice("Standardize", {"standardize": True})
-    return Reading("Standardizing rounds the valley", text, "good", advice)
+    return Reading("Standardizing rounds the valley", text, "good")

@@ -62,12 +62,8 @@ def draw(whole: Lab) -> Maths:
                 "Size of the weights", y, lanes, norms, LONG_STEPS, names, x=x, marks=level, pickers=pickers
             ),
             "loss": curves_panel("Objective", log_axis("J", values), lanes, values, LONG_STEPS, x=x, note=note),
-            "free": boundary_panel(
-                lab.split.dataset, lab.window, frames[0], lab.titled("Descent with no penalty"), 0.7
-            ),
-            "held": boundary_panel(
-                lab.split.dataset, lab.window, frames[1], lab.titled(f"Descent with {penalized}"), 0.7
-            ),
+            "free": boundary_panel(lab.split.dataset, lab.window, frames[0], lab.titled("Descent · no penalty"), 0.7),
+            "held": boundary_panel(lab.split.dataset, lab.window, frames[1], lab.titled(f"Descent · {penalized}"), 0.7),
         },
         scrub=timeline(whole, "demo_step", LONG_STEPS.tolist()),
         stats=[stat(f"‖w‖, {name}", own, number) for name, own in zip(names, now, strict=True)],
