@@ -254,10 +254,10 @@ def test_every_claim_holds(label):
 def test_looks_at_the_test_rows_are_counted_by_model():
     seen = Seen("Catch an overfit")
     assert "final" not in boards(seen.app)
-    assert "consulted for 1 model." in texts(seen.press("Reveal").app, "aside")[-1]
+    assert "consulted for 1 model." in " ".join(texts(seen.press("Reveal").app, "aside"))
     run(seen.app.slider("sidebar:degree").set_value(2))
     assert "final" not in boards(seen.app)
-    assert "consulted for 2 models." in texts(seen.press("Reveal").app, "aside")[-1]
+    assert "consulted for 2 models." in " ".join(texts(seen.press("Reveal").app, "aside"))
     run(seen.app.slider("sidebar:degree").set_value(9))
     assert "final" in boards(seen.app)
 

@@ -182,11 +182,6 @@ def test_a_tied_race_has_no_winner():
             "Squared error stalls",
         ),
         (
-            {"optimizers_view": "convexity", "degree": 5, "wrong_start": 50.0},
-            "Not both there yet",
-            "No stall from here",
-        ),
-        (
             {"optimizers_view": "rate", "dataset": "separable", "degree": 1, "penalty": "none", "alpha": 0.03},
             "Separable",
             "Converged",
@@ -280,5 +275,5 @@ def test_one_click_lifts_a_pause_from_the_multilabel_models():
 
 
 def test_a_bent_calibration_curve_is_named_where_its_averages_agree():
-    values = {"evaluation_view": "calibration", "noise": 0.1, "degree": 1, "rows": 5000}
+    values = {"evaluation_view": "calibration", "dataset": "spirals", "rows": 5000}
     assert shown("evaluation", **values)["reading"]["verdict"] == "Off the diagonal"

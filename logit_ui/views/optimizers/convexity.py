@@ -24,7 +24,7 @@ from logit_ui.views.optimizers.sampled import TwoClasses
 
 NAMES = "cross-entropy", "squared error"
 BEHIND = 0.15  # in accuracy, which counts as a stall
-MILDEST, WORST = 1.0, 50.0  # the starts that are offered
+WORST = 50.0  # the start that is offered
 
 _BLOBS = {"optimizers_view": "convexity", "dataset": "blobs", "degree": 1}
 EXPERIMENTS = (
@@ -118,6 +118,4 @@ def _read(lab: Lab, profiles: Sequence[Profile]) -> Reading:
         stalls = _stalls(cached(loss_profiles, lab.problem, WORST))
         advice = Advice("Start more wrong", {"wrong_start": WORST}) if stalls else None
         return Reading("No stall from here", text, "neutral", advice)
-    recover = _recover(cached(loss_profiles, lab.problem, MILDEST))
-    advice = Advice("Start nearer", {"wrong_start": MILDEST}) if recover else None
-    return Reading("Not both there yet", text, "neutral", advice)
+    return Reading("Not recovered yet", text, "neutral")
