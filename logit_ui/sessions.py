@@ -3,6 +3,7 @@
 from streamlit import runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 
 
@@ -21,14 +22,30 @@ def drop_ended() -> bool:
     if manager is None:
         return False
     with manager._storage_lock:
-        return bool(manager._session_storage._cache.expire())  # type: ignore[attr-defined]
+        ended = [info.session for _, info in manager._session_storage._cache.expire()]  # type: ignore[attr-defined]
+    # Emptied by hand, since the runtime's loop still refers to the last session that it served.
+    for session in ended:
+        session.shutdown()
+        session.session_state.clear()
+        session._fragment_storage.clear()
+        _drop_widgets(session.session_state)
+    return bool(ended)
 
 
-def drop_uploaded_files() -> None:
-    """The files that this session's upload widgets hold."""
+def drop_widget_data() -> None:
+    """The files that this session's upload widgets hold, and the tables that widgets' callbacks keep alive."""
     context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+    if context is None:
+        return
+    if isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
         context.uploaded_file_mgr.remove_session_files(context.session_id)
+    _drop_widgets(context.session_state._state)
+
+
+def _drop_widgets(state: SessionState) -> None:
+    # Streamlit keeps a widget's callback after the widget has left the screen.
+    state._new_widget_state.states.clear()
+    state._new_widget_state.widget_metadata.clear()
 
 
 def _manager() -> WebsocketSessionManager | None:

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import pandas as pd
+import pyarrow
 import streamlit as st
 
 from logit_core.settings.table import Settings
@@ -137,6 +138,7 @@ def sweep(now: float) -> None:
                 dropped += 1
     if sessions.drop_ended() or dropped:
         gc.collect()  # an idle server allocates nothing, and so would never collect
+        pyarrow.default_memory_pool().release_unused()
 
 
 @st.cache_resource(show_spinner=False)

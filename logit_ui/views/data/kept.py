@@ -25,7 +25,9 @@ def draw() -> None:
             _table_menu(kept)
         with st.popover("Forget my data", icon=":material/delete:"):
             aside("This drops your tables, your painting and your settings from the server. It cannot be undone.")
-            st.button("Forget it all now", on_click=_forget, type="primary")
+            if st.button("Forget it all now", type="primary"):
+                _forget()
+                st.rerun()
 
 
 def _table_menu(kept: workspace.Workspace) -> None:
@@ -55,7 +57,7 @@ def _table_menu(kept: workspace.Workspace) -> None:
 def _forget() -> None:
     workspace.forget()
     cache.forget_own()
-    sessions.drop_uploaded_files()
+    sessions.drop_widget_data()
     for name in _HOLDING_DATA:
         st.session_state.pop(name, None)
     st.session_state["times_forgotten"] = st.session_state.get("times_forgotten", 0) + 1

@@ -70,7 +70,7 @@ def refits_view(lab: Lab) -> Maths:
         for name, score in zip(models, refits.brier.tolist(), strict=True)
     ]
     board.send(panels, stats=stats, reading=PENDING)
-    board.send({}, stats=stats, reading=checked(lab, [yours], [read_refits(lab, refits, tuple(models.values()))])[0])
+    board.send({}, reading=checked(lab, [yours], [read_refits(lab, refits, tuple(models.values()))])[0])
     by_alpha = "This data has only one degree to offer, so the simple and the complex model differ only in α." * (
         not by_degree
     )
@@ -111,7 +111,7 @@ def bias_view(lab: Lab) -> Maths:
         reading=PENDING,
     )
     readings = [read_parts(lab, refits, models, setting, index) for index in range(len(values))]
-    board.send({}, stats=stats, reading=per_frame(checked(lab, models, readings)))
+    board.send({}, reading=per_frame(checked(lab, models, readings)))
     _footnotes(lab, refits, varied=setting)
     return lambda: _maths(lab, refits, scrub.index)
 

@@ -88,7 +88,7 @@ def curves_view(lab: Lab) -> Maths:
         adopt_button(lab, best.candidate if best else None)
     varied = ("penalty", "alpha") if setting == "alpha" else (setting,)
     contest = Contest(lab.settings, varied, best, cached(baseline_score, lab.split, judging.scoring))
-    board.send({}, stats=stats, reading=per_frame(checked(lab, candidates, _read(contest, curves, scores, own))))
+    board.send({}, reading=per_frame(checked(lab, candidates, _read(contest, curves, scores, own))))
     footnotes(lab, degree_note(lab, values) if setting == "degree" else "", _run_note(lab, base), varied=[setting])
     return lambda: cv_maths(scores[own][scrub.index])
 

@@ -65,6 +65,6 @@ def heatmap_view(lab: Lab) -> Maths:
         adopt_button(lab, best.candidate if best else None)
     varied = VARIED if model.penalty.strength else ("degree", "penalty", "alpha")
     contest = Contest(lab.settings, varied, best, cached(baseline_score, lab.split, judging.scoring))
-    board.send({}, stats=stats, reading=checked(lab, [model], [contest.read(own, is_tied=bool(tied > 1))])[0])
+    board.send({}, reading=checked(lab, [model], [contest.read(own, is_tied=bool(tied > 1))])[0])
     footnotes(lab, *landscape.notes[1:], degree_note(lab, space.values[0]), varied=VARIED)
     return lambda: cv_maths(own)
