@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from logit_core.settings.model import Penalty
 from logit_core.settings.table import Settings
 from logit_core.solvers.run import Run, Status
 from logit_core.studies.candidates import Candidate
@@ -18,6 +19,9 @@ from logit_ui.charts.panel import Panel
 from logit_ui.descriptions import ending_of
 from logit_ui.lab import Lab
 from logit_ui.messages import notice
+
+# With the usual α: the sidebar's has had no effect, and may be anything.
+ADD_A_PENALTY = Advice("Add a penalty", {"penalty": "l2", "alpha": Penalty().alpha})
 
 
 def to_optimum(settings: Settings) -> dict[str, Any]:
@@ -46,7 +50,7 @@ def advice_for(settings: Settings, fit: Run) -> Advice | None:
     if fit.arrived:
         return None
     if fit.status == Status.SEPARATED:
-        return Advice("Add a penalty", {**to_optimum(settings), "penalty": "l2"})
+        return Advice(ADD_A_PENALTY.label, {**to_optimum(settings), **ADD_A_PENALTY.values})
     if fit.status == Status.PAUSED or not settings.training.is_automatic:
         return Advice("Train to the optimum", to_optimum(settings))
     # Newton's method itself gave up, which raw terms of very different sizes can make it do.

@@ -151,9 +151,8 @@ def _read(lab: Lab, shown: Shown, found: Diagnosis) -> Reading:
         else:
             text = f"{has} and {rival_has}, but {doubt}."
         return Reading("Too close to tell", text, "neutral")
-    standing = (
-        "as good as any" if own.held_out <= rival.held_out else f"near the {decimals(rival.held_out)} of the best"
-    )
+    behind = round(own.held_out, 3) - round(rival.held_out, 3)
+    standing = f"within {decimals(behind)} of the best" if behind > 0 else "as good as any"
     return _good_fit(lab, shown, found, f"{has}, {standing} degree and α tried.")
 
 

@@ -65,6 +65,11 @@ class Monomials:
 
         return ("intercept", *map(name, self.factors[1:]))
 
+    def centered_names(self, input_names: tuple[str, ...]) -> tuple[str, ...]:
+        """For terms of centered inputs. A power of one is another term than the plain power, so it gets a prime."""
+        raised = {column for term in self.factors if len(term) > 1 for column in term}
+        return self.names(tuple(f"{name}′" if at in raised else name for at, name in enumerate(input_names)))
+
     def substitute(self, coefficients: Floats, slopes: Floats, offsets: Floats) -> Floats:
         """Coefficients of a polynomial in u = slope · x + offset, rewritten as one in x."""
         if self.degree == 1:

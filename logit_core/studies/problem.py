@@ -19,6 +19,7 @@ from logit_core.settings.model import Form
 from logit_core.wording import listed
 
 COLLINEARITY_CHECK_INPUTS = 300
+PRIME_NOTE = "x′ is x in standard deviations from its mean."
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,21 +49,14 @@ class Problem:
 
     @property
     def weight_names(self) -> tuple[str, ...]:
-        """The terms that the columns of θ multiply.
-
-        A power of a centered feature is another term than the plain power, so such a feature gets a prime.
-        """
-        if not self.weight_note:
-            return self.term_names
-        features = zip(self.dataset.feature_names, self.dataset.indicators, strict=True)
-        primed = tuple(name if is_indicator else f"{name}′" for name, is_indicator in features)
-        return self.design.expansion.monomials.names(primed)
+        """The terms that the columns of θ multiply."""
+        monomials, features = self.design.expansion.monomials, self.dataset.feature_names
+        return monomials.centered_names(features) if self.form.standardize else self.term_names
 
     @property
     def weight_note(self) -> str:
         """What the primes in `weight_names` mean, if there are any."""
-        has_powers = self.form.degree > 1 and not all(self.dataset.indicators)
-        return "x′ is x in standard deviations from its mean." if self.form.standardize and has_powers else ""
+        return PRIME_NOTE if self.weight_names != self.term_names else ""
 
     def on_training(self, theta: Floats, threshold: float | Floats = 0.5) -> Scored:
         """θ has shape (..., scores, terms), and the thresholds its leading shape."""

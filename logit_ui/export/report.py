@@ -71,6 +71,7 @@ def html_report(lab: Lab, board: dict[str, object]) -> bytes:
         model=escape(model_name(lab)),
         task=f"<p>Task: {escape(task)}</p>" * bool(task),
         settings=_table(pd.DataFrame({"setting": names, "value": [texts[name] for name in names]})),
+        primes=escape(lab.problem.weight_note),
         coefficients=_table(weights.head(MOST_COEFFICIENTS)),
         more=f"<p>The first {MOST_COEFFICIENTS} of {len(weights):,}.</p>" * (len(weights) > MOST_COEFFICIENTS),
     )

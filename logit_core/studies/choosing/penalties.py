@@ -61,7 +61,9 @@ def fit_candidates(
     scores = problem.coding.score_names(split.dataset.class_names)
     return Fits(
         frames_of(problem, window, thetas, np.array([threshold])),
-        tuple(f"{term} ({score})" if len(scores) > 1 else term for score in scores for term in problem.term_names[1:]),
+        tuple(
+            f"{term} ({score})" if len(scores) > 1 else term for score in scores for term in problem.weight_names[1:]
+        ),
         thetas[..., 1:].reshape(len(thetas), -1),
         len(scores),
         design.unpenalized.values_at(thetas),

@@ -6,6 +6,7 @@ from logit_ui.board import Board
 from logit_ui.final_score import final_score
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
+from logit_ui.messages import aside
 from logit_ui.verdicts import reading_of
 from logit_ui.views.evaluation.common import beside_baseline, report_of
 from logit_ui.views.explaining import Maths, formulas, tex
@@ -40,6 +41,7 @@ def draw(lab: Lab) -> Maths:
         final_score(lab)
         if lab.settings != SPAM_FILTER.settings:
             st.button(SPAM_FILTER.label, on_click=SPAM_FILTER.open, key="open:spam", icon=":material/mail:")
+            aside("That opens other data and settings. “Restore my work”, at the top, then brings yours back.")
     split = lab.split
     return formulas(
         (

@@ -27,6 +27,7 @@ from logit_ui.charts.theme import SERIES
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.scrubbing import timeline
+from logit_ui.unfinished import ADD_A_PENALTY
 from logit_ui.views import playground
 from logit_ui.views.explaining import Maths, formulas, mirrored, offer, unless_locked
 from logit_ui.views.optimizers.sampled import Sampled
@@ -160,7 +161,7 @@ def read_race(lanes: Sequence[Lane], racers: Sequence[Racer], clock: str) -> Rea
     warning = f" {named(diverged)} diverged." if diverged else ""
     if any(lane.run.status == Status.SEPARATED for lane in lanes):
         text = f"The classes are separable, so with no penalty J has no lowest point.{warning}"
-        return Reading("No finish line", text, "warning", Advice("Add a penalty", {"penalty": "l2"}))
+        return Reading("No finish line", text, "warning", ADD_A_PENALTY)
     if first := winners(lanes, clock):
         took, finished = _time(first[0].times(clock)[-1], clock), sum(lane.run.arrived for lane in lanes)
         text = f"met the tolerance in {took}; {finished} of {counted(len(lanes), 'run')} got there.{warning}"

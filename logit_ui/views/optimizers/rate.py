@@ -18,6 +18,7 @@ from logit_ui.charts.validation import nearest
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
 from logit_ui.scrubbing import Scrubbing
+from logit_ui.unfinished import ADD_A_PENALTY
 from logit_ui.views.explaining import Maths, formulas, tex
 from logit_ui.views.optimizers.sampled import Sampled
 
@@ -89,7 +90,7 @@ def _read(at: int, rate: float, run: Run, study: RateStudy, best: Advice) -> Rea
         return Reading("Diverged", f"{size}: the steps overshoot, and J ends above where it began.", "bad", advice)
     if run.status == Status.SEPARATED:
         text = f"{size}. With no penalty there is no bottom to reach."
-        return Reading("Separable", text, "warning", Advice("Add a penalty", {"penalty": "l2"}))
+        return Reading("Separable", text, "warning", ADD_A_PENALTY)
     if run.bouncing:
         return Reading("Bouncing", f"{size}, and after {steps} J is still jumping up and down.", "warning", advice)
     if not run.arrived:

@@ -5,7 +5,7 @@ import streamlit as st
 from logit_core.models.monomials import count_terms, monomials
 from logit_core.settings.table import SETTINGS
 from logit_core.studies.choosing.penalties import GEOMETRY_ALPHAS, Geometry, two_weights
-from logit_core.studies.problem import check_size
+from logit_core.studies.problem import PRIME_NOTE, check_size
 from logit_core.studies.reading import Advice, Reading
 from logit_core.wording import decimals, number, quoted
 from logit_ui.board import Board
@@ -41,7 +41,7 @@ def geometry_view(lab: Lab) -> Maths:
     terms = across, up if up != across else across % last + 1
     alphas = tuple(sorted({*GEOMETRY_ALPHAS, lab.settings.penalty.alpha}))
     geometry = cached(two_weights, lab.split, degree, terms, alphas)
-    names = monomials(data.indicators, degree).names(data.feature_names)
+    names = monomials(data.indicators, degree).centered_names(data.feature_names)
     options = [(str(at), names[at]) for at in sorted({*range(1, min(last, MOST_TERM_OPTIONS) + 1), *terms})]
     pickers = [
         Picker(setting, str(own), options, SETTINGS[setting].label, {str(other): "on the other axis"})
@@ -65,6 +65,7 @@ def geometry_view(lab: Lab) -> Maths:
         "A model of just these two standardized terms, with no intercept, fitted to the training rows.",
         geometry.note,
         paired_note(lab),
+        PRIME_NOTE if degree > 1 else "",
         f"It tells {quoted(data.class_names[1])} from the rest." * (data.classes > 2),
     )
     return lambda: _maths(geometry, scrub.index, alphas[scrub.index])

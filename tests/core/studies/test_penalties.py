@@ -22,7 +22,7 @@ X, Y = SPLIT.dataset.X[SPLIT.train], SPLIT.dataset.y[SPLIT.train]
 def test_a_path_and_its_objective_equal_scikit_learns(penalty, share):
     alphas = (0.01, 0.05, 0.2)
     fits = fit_candidates(SPLIT, window_on(SPLIT), Form(), Candidate(2, Penalty(penalty)).over("alpha", alphas))
-    assert fits.names == ("x₁", "x₂", "x₁²", "x₁·x₂", "x₂²")
+    assert fits.names == ("x₁′", "x₂′", "x₁′²", "x₁′·x₂′", "x₂′²")
     for frame, alpha in enumerate(alphas):
         theirs = pipeline(2, ByAlpha(alpha, share)).fit(X, Y)
         w = theirs[-1].coef_[0]
