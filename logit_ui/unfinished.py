@@ -10,6 +10,7 @@ from logit_core.settings.model import Penalty
 from logit_core.settings.table import Settings
 from logit_core.solvers.run import Run, Status
 from logit_core.studies.candidates import Candidate
+from logit_core.studies.problem import Problem
 from logit_core.studies.reading import Advice, Reading
 from logit_core.studies.window import Window, class_field
 from logit_ui import state
@@ -57,6 +58,12 @@ def advice_for(settings: Settings, fit: Run) -> Advice | None:
     return None if settings.form.standardize else Advice("Standardize", {"standardize": True})
 
 
+def _warning(fit: Run) -> str:
+    if fit.status == Status.SEPARATED:
+        return "The classes separate, so there is no optimum."
+    return f"Training is {ending_of(fit)}."
+
+
 def flagged(lab: Lab, reading: Reading | PerFrame, fit: Run | None = None) -> Any:
     """A sentence about the model, or one for each frame. An unfinished model is called so, and is never praised."""
     fit = fit or lab.fit
@@ -64,7 +71,7 @@ def flagged(lab: Lab, reading: Reading | PerFrame, fit: Run | None = None) -> An
         return reading
     if isinstance(reading, PerFrame):
         return PerFrame([flagged(lab, own, fit) for own in reading.frames])
-    text = f"{reading.text} This is a model {ending_of(fit)}."
+    text = f"{reading.text} {_warning(fit)}"
     tone = "bad" if reading.tone == "bad" or fit.status == Status.DIVERGED else "warning"
     return Reading(reading.verdict, text, tone, advice_for(lab.settings, fit))
 
@@ -74,7 +81,7 @@ def unfinished_notice(lab: Lab, place: str = "page") -> None:
     if lab.fit.arrived:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        notice(f"This is a model {ending_of(lab.fit)}.", "warning")
+        notice(_warning(lab.fit), "warning")
         advice = advice_for(lab.settings, lab.fit)
         if advice and st.button(advice.label, key=f"unfinished:{place}"):
             state.adopt(**advice.values)
@@ -83,11 +90,18 @@ def unfinished_notice(lab: Lab, place: str = "page") -> None:
 
 def optimum_marks(lab: Lab, window: Window | None = None, thresholds: Sequence[float] = ()) -> list[Mark]:
     """The optimum's boundary, where there is one and the model is elsewhere."""
-    if lab.fit.arrived or not lab.optimum.arrived:
+    return optimum_marks_of(
+        lab.problem, window or lab.window, lab.fit, lab.optimum, thresholds or [lab.model.threshold]
+    )
+
+
+def optimum_marks_of(
+    problem: Problem, window: Window, fit: Run, optimum: Run, thresholds: Sequence[float]
+) -> list[Mark]:
+    if fit.arrived or not optimum.arrived:
         return []
-    problem = lab.problem
-    field = class_field(window or lab.window, problem.design.expansion, problem.coding, lab.optimum.theta[None])
-    return [optimum_mark(field, lab.dataset.classes, thresholds or [lab.settings.view.threshold])]
+    field = class_field(window, problem.design.expansion, problem.coding, optimum.theta[None])
+    return [optimum_mark(field, problem.dataset.classes, thresholds)]
 
 
 def model_boundary(lab: Lab, title: str = "Decision boundary", scale: float = 1) -> Panel:

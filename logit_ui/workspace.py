@@ -44,6 +44,7 @@ class Workspace:
     test_looks: dict[Hashable, set[Hashable]] = field(default_factory=dict)  # the models that test rows have scored
     replaced: Replaced | None = None
     prepared: Settings = field(default_factory=Settings)  # by the last experiment or lesson, and so not the user's work
+    task_is_waiting: bool = False  # a lesson has interrupted it, and returns to it at the end
     secret: str = field(default_factory=secrets.token_urlsafe)
     session_id: str = ""
     last_seen: float = field(default_factory=time.monotonic)

@@ -18,6 +18,8 @@ _HIDDEN_CONTROLS = '[data-testid="stMain"] :is(.st-key-controls-row, .st-key-rev
 
 def open_step(lesson: Lesson, number: int) -> None:
     step = lesson.steps[number - 1]
+    if not state.settings().lecture.lesson:
+        workspace.current().task_is_waiting = state.settings().assignment.is_set
     with undo.undoable():
         undo.leave_assignment()
         undo.start_from(step.settings.change(lesson=lesson.name, lesson_step=number))
@@ -28,9 +30,9 @@ def open_step(lesson: Lesson, number: int) -> None:
 
 def _close(next_page: str = "") -> None:
     """A step may start paused, so that its result can be predicted. The pause ends with the lesson."""
-    replaced = workspace.current().replaced
-    if replaced and replaced.settings.assignment.is_set:
-        undo.restore_work()  # the lesson only interrupted a task
+    if workspace.current().task_is_waiting:
+        workspace.current().task_is_waiting = False
+        undo.restore_work()
         return
     state.adopt(**state.defaults(("lesson", "lesson_step", *state.PAUSES)))
     if next_page:

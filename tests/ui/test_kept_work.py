@@ -108,6 +108,11 @@ def test_a_lesson_only_interrupts_a_task():
     assert settings(press(app, "Close")) == before
 
 
+def test_a_lesson_does_not_bring_back_a_task_that_was_left():
+    app = press(press(open_app("lessons", **TASK), "Leave"), "Polynomial features")
+    assert not settings(press(app, "Close")).assignment.is_set
+
+
 def test_only_the_users_own_settings_count_as_work_to_restore():
     app = press(press(open_app(), "Overfit, then cure it"), "Break the learning rate")
     assert app.session_state["workspace"].replaced is None

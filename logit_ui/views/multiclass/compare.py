@@ -10,7 +10,7 @@ from logit_core.metrics import ratio
 from logit_core.models.design import best_conditioned
 from logit_core.solvers.run import Run
 from logit_core.studies.explaining.significance import standings
-from logit_core.studies.fitting import fit_model
+from logit_core.studies.fitting import exact_optimum, fit_model
 from logit_core.studies.many.multiclass import Outcome, compared_rows, confidence_field, outcome_of
 from logit_core.studies.problem import prepare
 from logit_core.studies.reading import Reading
@@ -24,6 +24,7 @@ from logit_ui.charts.multiclass import regions_panel
 from logit_ui.charts.panel import Panel
 from logit_ui.footer import Experiment
 from logit_ui.lab import Lab
+from logit_ui.unfinished import optimum_marks_of
 from logit_ui.views.explaining import Maths, formulas
 from logit_ui.views.many import about_methods
 from logit_ui.views.multiclass.common import FORMULAS, opens_point
@@ -70,6 +71,7 @@ def draw(lab: Lab) -> Maths:
             continue
         runs[strategy.label] = [fit]
         found = outcomes[strategy.label] = cached(outcome_of, problem, fit)
+        optimum = fit if fit.arrived else cached(exact_optimum, problem, settings.penalty)
         field = cached(confidence_field, problem, window, fit)
         pickers = axis_pickers(data, window)[len(outcomes) - 1 : len(outcomes)]
         panels[name] = regions_panel(
@@ -77,6 +79,7 @@ def draw(lab: Lab) -> Maths:
             data,
             window,
             field,
+            over=optimum_marks_of(problem, window, fit, optimum, [0.5]),
             scale=0.75,
             legend=data.classes <= 5,
             note=slice_note(window),

@@ -182,7 +182,9 @@ def compare_view(lab: Lab) -> Maths:
 
 
 def _units(lab: Lab) -> str:
-    return f"Weights are of the {'standardized' if lab.settings.form.standardize else 'raw'} terms. {lab.problem.weight_note}".strip()
+    if not lab.settings.form.standardize:
+        return "Weights are of the raw terms."
+    return f"Weights are of the standardized terms. {lab.problem.weight_note}".strip()
 
 
 def objective_maths(lab: Lab, fits: dict[Penalty, Fits], frame: int) -> None:
