@@ -10,6 +10,7 @@ MAX_CLASSES = 30
 MAX_DEGREE = 12
 MAX_TERMS = 2_000
 MAX_CELLS = 10_000_000  # rows × terms, or rows × scores: 80 MB a copy
+MAX_DENSE_CELLS = 50_000_000  # rows × columns of a sparse matrix that the estimator makes dense: 400 MB a copy
 MAX_PATH_CELLS = 5_000_000  # steps × weights of a recorded run
 
 

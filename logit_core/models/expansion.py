@@ -11,6 +11,7 @@ from logit_core.models.monomials import Monomials, monomials
 from logit_core.settings.model import Form
 
 LARGEST_TERM = 1e100  # its square must still be a number
+CONSTANT_WITHIN = 1e-13  # of a column's size; values that differ by less differ by rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class Scaling:
         values -= center[:, None]
         deviation = root_mean_square(values, weights)
         # Relative to the size of the values: thirty copies of 0.1 are constant, and 1e-12 × (1..30) is not.
-        varies = deviation > 1e-13 * np.abs(center)
+        varies = deviation > CONSTANT_WITHIN * np.abs(center)
         gain = np.divide(1, deviation, out=np.zeros_like(center), where=varies)
         values *= gain[:, None]
         return cls(center, gain)
@@ -105,6 +106,15 @@ class Expansion:
         """θ as the coefficients of plain monomials in the inputs as given, the constant first."""
         offsets = -self.inputs.center * self.inputs.gain
         return self.monomials.substitute(self.polynomial(theta), self.inputs.gain, offsets)
+
+    def theta_for(self, coefficients: Floats, inputs: Scaling) -> Floats:
+        """The θ of a polynomial in inputs that have another scaling. It undoes `polynomial` and `in_user_units`."""
+        varies = self.inputs.gain > 0
+        slopes = np.divide(inputs.gain, self.inputs.gain, out=np.zeros(len(varies)), where=varies)
+        offsets = (np.where(varies, self.inputs.center, self.typical) - inputs.center) * inputs.gain
+        own = self.monomials.substitute(coefficients, slopes, offsets)
+        own[..., 0] += own @ self.terms.center
+        return np.divide(own, self.terms.gain, out=np.zeros_like(own), where=self.terms.gain > 0)
 
 
 def scores_of(theta: Floats, terms: Floats) -> Floats:

@@ -7,7 +7,7 @@ against the whole objective, and an α that fails is solved in full.
 
 import numpy as np
 
-from logit_core.arrays import Floats, Ints, chunks
+from logit_core.arrays import Bools, Floats, Ints, chunks
 from logit_core.objective import Objective
 from logit_core.progress import each
 from logit_core.settings.model import NEWTON_STEPS
@@ -26,6 +26,11 @@ FEW_TERMS, MANY_CELLS = 0.8, 200_000  # leaving terms out pays if at most this s
 
 def alpha_path(objective: Objective, alphas: Floats, l1_share: float, tols: Floats | None = None) -> Floats:
     """The optimum of every run at every α, shape (alphas, runs, scores, terms). `tols` has one for each α."""
+    return solve_path(objective, alphas, l1_share, tols)[0]
+
+
+def solve_path(objective: Objective, alphas: Floats, l1_share: float, tols: Floats | None) -> tuple[Floats, Bools]:
+    """As `alpha_path`, and whether each optimum was reached, shape (alphas, runs)."""
     tols = tightened(EXACT_TOL, objective, alphas) if tols is None else tols
     centering = Centering(objective)
     rising, first, position = np.unique(alphas, return_index=True, return_inverse=True)
@@ -34,7 +39,7 @@ def alpha_path(objective: Objective, alphas: Floats, l1_share: float, tols: Floa
         path.follow_corners()
     else:
         path.follow_curve()
-    return centering.undo(path.optima[::-1][position])
+    return centering.undo(path.optima[::-1][position]), path.converged[::-1][position]
 
 
 class _Path:
@@ -43,6 +48,7 @@ class _Path:
         self.unit, self.alphas, self.tols = unit, alphas, tols
         self.logs = -np.log(np.maximum(alphas, 1e-300))
         self.optima = np.zeros((len(alphas), unit.runs, *unit.shape))
+        self.converged = np.ones((len(alphas), unit.runs), bool)  # a shortcut that fails ends in `_solve_whole`
         self.rough = None if is_wide(unit) else rough_terms(unit)
 
     def follow_curve(self) -> None:
@@ -96,7 +102,7 @@ class _Path:
         rough = None if self.rough is None else rough_terms(unit)
         for place in places:
             start = np.take_along_axis(self._start(forecast, place), terms[:, None], axis=2)
-            theta = self._solved(unit, rough, place, start)
+            theta, _ = self._solved(unit, rough, place, start)
             np.put_along_axis(self.optima[place], terms[:, None], theta, axis=2)
             scores.append(unit.scores(theta))
         return np.stack(scores, axis=1).swapaxes(0, 1)
@@ -114,13 +120,15 @@ class _Path:
         return np.where((values[0] <= values[1])[:, None, None], guess, last)
 
     def _solve_whole(self, place: int, start: Floats, polish: bool = True) -> None:
-        self.optima[place] = self._solved(self.unit, self.rough, place, start, polish)
+        self.optima[place], self.converged[place] = self._solved(self.unit, self.rough, place, start, polish)
 
-    def _solved(self, unit: Objective, rough: Floats | None, place: int, start: Floats, polish: bool = True) -> Floats:
+    def _solved(
+        self, unit: Objective, rough: Floats | None, place: int, start: Floats, polish: bool = True
+    ) -> tuple[Floats, Bools]:
         own = unit.stronger(self.alphas[place])
         if is_wide(unit):
-            return lbfgs(own, start, self.tols[place], NEWTON_STEPS)[0]
-        return newton(own, start, self.tols[place], NEWTON_STEPS, rough=rough, polish=polish)[0]
+            return lbfgs(own, start, self.tols[place], NEWTON_STEPS)
+        return newton(own, start, self.tols[place], NEWTON_STEPS, rough=rough, polish=polish)
 
     def _mend(self, places: Ints, z: Floats) -> Floats:
         """Solve again those α that miss the tolerance. Gives the gradients that showed it."""

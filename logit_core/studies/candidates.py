@@ -11,6 +11,7 @@ from enum import IntEnum
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from logit_core.arrays import Bools, Floats, Ints, chunks
 from logit_core.models.design import best_conditioned
@@ -20,7 +21,7 @@ from logit_core.progress import each
 from logit_core.settings.model import EXACT, Form, Penalty, Training
 from logit_core.solvers.auto import tightened
 from logit_core.solvers.exact import optimum
-from logit_core.solvers.path import alpha_path
+from logit_core.solvers.path import solve_path
 from logit_core.solvers.run import Run, Status
 from logit_core.solvers.separation import is_separated
 from logit_core.solvers.train import ENDS_ONLY, train
@@ -65,10 +66,11 @@ def form_for(form: Form, candidates: Sequence[Candidate]) -> Form:
 
 def solve(
     objective: Objective, candidates: Sequence[Candidate], indicators: tuple[bool, ...], tol: float = LIVE_TOL
-) -> tuple[Floats, Ints]:
-    """θ, shape (candidates, runs, scores, terms), and a `Fault` for each candidate and run."""
+) -> tuple[Floats, Ints, Bools]:
+    """θ, shape (candidates, runs, scores, terms). For each candidate and run, a `Fault` and whether it converged."""
     thetas = np.zeros((len(candidates), objective.runs, *objective.shape))
     faults = np.zeros(thetas.shape[:2], int)
+    converged = np.zeros(thetas.shape[:2], bool)
     groups: dict[tuple[int, bool, float], list[int]] = defaultdict(list)
     for index, candidate in enumerate(candidates):
         steps = candidate.training is not None
@@ -82,25 +84,27 @@ def solve(
         strengths = np.array([candidate.penalty.strength for candidate in chosen])
         tols = np.full(len(chosen), chosen[0].tol) if chosen[0].tol is not None else tightened(tol, own, strengths)
         if steps:
-            thetas[members, ..., :size], diverged = _trained(own, chosen)
-            faults[members] = diverged * Fault.DIVERGED
+            thetas[members, ..., :size], statuses = _trained(own, chosen)
+            faults[members] = (statuses == Status.DIVERGED) * Fault.DIVERGED
+            converged[members] = statuses == Status.CONVERGED
         elif np.ptp(strengths):
-            thetas[members, ..., :size] = alpha_path(own, strengths, l1_share, tols)
+            thetas[members, ..., :size], converged[members] = solve_path(own, strengths, l1_share, tols)
         else:
             # The optimum of a lower degree is a good start, unless it lies at infinity.
             start = thetas[solved[-1], ..., :size] if solved and first.strength else None
-            thetas[members, ..., :size] = optimum(own.penalized(first.strength, l1_share), start, tols[0])[0]
+            penalized = own.penalized(first.strength, l1_share)
+            thetas[members, ..., :size], converged[members] = optimum(penalized, start, tols[0])
             solved.extend(members[:1] if first.strength else [])
         if free := [index for index in members if not candidates[index].penalty.strength]:
             near = optimum(own, None if steps else thetas[free[0], ..., :size])[0]
             faults[free] = np.maximum(faults[free], _separated(own, near) * Fault.SEPARATED)
 
     each(solve_group, sorted(groups))
-    return thetas, faults
+    return thetas, faults, converged
 
 
-def _trained(objective: Objective, candidates: Sequence[Candidate]) -> tuple[Floats, Bools]:
-    """Where the real optimizer ends for each candidate and run, and whether it diverged."""
+def _trained(objective: Objective, candidates: Sequence[Candidate]) -> tuple[Floats, NDArray[np.str_]]:
+    """Where the real optimizer ends for each candidate and run, and with which `Status`."""
     pairs = [(candidate, run) for candidate in candidates for run in range(objective.runs)]
 
     def train_part(part: slice) -> list[Run]:
@@ -112,7 +116,7 @@ def _trained(objective: Objective, candidates: Sequence[Candidate]) -> tuple[Flo
     parts = list(chunks(len(pairs), objective.terms[0].size + objective.targets[0].size, BATCH_CELLS))
     ends = [run for part in each(train_part, parts) for run in part]
     thetas = np.array([run.theta for run in ends]).reshape(len(candidates), objective.runs, *objective.shape)
-    return thetas, np.array([run.status == Status.DIVERGED for run in ends]).reshape(thetas.shape[:2])
+    return thetas, np.array([run.status for run in ends]).reshape(thetas.shape[:2])
 
 
 def _separated(objective: Objective, near: Floats) -> Bools:

@@ -1,5 +1,6 @@
 """Cross-validation. Each fold learns its own scaling, and all folds are solved as one batch."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -7,23 +8,27 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import check_cv
 from sklearn.utils.validation import check_X_y
 
-from logit_core.arrays import Floats, Ints, chunks
+from logit_core.arrays import Bools, Floats, Ints, chunks
 from logit_core.coding import coding_for
 from logit_core.data.split import Fold
 from logit_core.errors import InputError
 from logit_core.metrics import METRICS, Scored
 from logit_core.models.design import Design
-from logit_core.models.estimator import LogitClassifier, encode_classes, plain_labels, settings_of
+from logit_core.models.estimator import WARNINGS, LogitClassifier
 from logit_core.models.expansion import scores_of
 from logit_core.models.monomials import count_terms
+from logit_core.models.parameters import settings_of
+from logit_core.models.rows import TrainingRows, plain_labels
 from logit_core.objective import stack
 from logit_core.progress import each
 from logit_core.settings.model import Form
 from logit_core.solvers.auto import EXACT_TOL
-from logit_core.studies.candidates import BATCH_CELLS, LIVE_TOL, Candidate, form_for, solve
+from logit_core.solvers.run import Status
+from logit_core.studies.candidates import BATCH_CELLS, LIVE_TOL, Candidate, Fault, form_for, solve
 from logit_core.wording import counted, quoted
 
 Result = TypeVar("Result")
@@ -53,6 +58,7 @@ class FoldFit:
     design: Design
     theta: Floats  # (candidates, scores, terms)
     faults: Ints
+    converged: Bools
 
     def measured(self, measure: Callable[[Scored], Floats], threshold: float = 0.5, held_out: bool = True) -> Floats:
         """A measure of each candidate, on the held-out rows or the training rows."""
@@ -75,8 +81,10 @@ def over_folds(
             Design.of(rows.X[fit], rows.y[fit], rows.classes, form, indicators, rows.weights_of(fit))
             for fit, _ in folds
         ]
-        thetas, faults = solve(stack([design.unpenalized for design in designs]), candidates, indicators, tol)
-        fits = zip(folds, designs, thetas.swapaxes(0, 1), faults.T, strict=True)
+        thetas, faults, converged = solve(
+            stack([design.unpenalized for design in designs]), candidates, indicators, tol
+        )
+        fits = zip(folds, designs, thetas.swapaxes(0, 1), faults.T, converged.T, strict=True)
         return each(judge, [FoldFit(rows, *parts) for parts in fits])
 
     # An optimizer's folds are stacked only with others of their size, so that no minibatch draws a padding row.
@@ -103,6 +111,7 @@ class FoldScores:
     held_out: Floats
     training: Floats | None
     faults: Ints
+    converged: Bools
 
 
 def fold_scores(
@@ -118,37 +127,74 @@ def fold_scores(
 
     def judge(fit: FoldFit) -> list[np.ndarray]:
         sides = (True, False) if training_too else (True,)
-        return [fit.faults, *(fit.measured(measure, judging.threshold, held_out) for held_out in sides)]
+        return [fit.faults, fit.converged, *(fit.measured(measure, judging.threshold, held_out) for held_out in sides)]
 
-    faults, held_out, *training = np.moveaxis(np.array(over_folds(rows, form, candidates, judge, tol)), 0, -1)
-    return FoldScores(held_out, training[0] if training else None, faults.astype(int))
+    by_fold = np.array(over_folds(rows, form, candidates, judge, tol))
+    faults, converged, held_out, *training = np.moveaxis(by_fold, 0, -1)
+    return FoldScores(held_out, training[0] if training else None, faults.astype(int), converged.astype(bool))
 
 
 def cv_path(
-    model: LogitClassifier, X: ArrayLike, y: ArrayLike, alphas: ArrayLike, cv: Any = 10, scoring: str = "neg_log_loss"
+    model: LogitClassifier,
+    X: ArrayLike,
+    y: ArrayLike,
+    alphas: ArrayLike,
+    cv: Any = 10,
+    scoring: str = "neg_log_loss",
+    *,
+    sample_weight: ArrayLike | None = None,
 ) -> Floats:
     """Held-out scores of `model` at each α, shape (alphas, folds). Higher is better.
 
-    It equals scikit-learn's `validation_curve` over alpha, and takes `cv` in the same forms.
+    It equals scikit-learn's `validation_curve` over alpha, and takes `cv` in the same forms. `sample_weight` weights
+    the rows in the fits and in the scores. Fits that are unfinished, diverged or separated give a `ConvergenceWarning`.
     """
     if scoring not in METRICS:
         raise InputError(f"scoring must be one of {', '.join(METRICS)}, not {scoring!r}.")
     strengths = np.asarray(alphas, float)
     if strengths.ndim != 1 or not strengths.size or not (np.isfinite(strengths) & (strengths >= 0)).all():
         raise InputError("alphas must be a list of one or more numbers, each zero or more.")
-    inputs, labels = check_X_y(X, plain_labels(y), dtype=np.float64)
-    classes, codes = encode_classes(labels)
-    form, penalty, training = settings_of(model, classes, inputs.shape[1])
-    folds = list(check_cv(cv, codes, classifier=True).split(inputs, codes))
-    check_folds(folds, codes, [str(label) for label in classes])
+    inputs, labels = check_X_y(X, plain_labels(y), accept_sparse="csr", dtype=np.float64)
+    given = TrainingRows.of(inputs, labels, sample_weight)
+    form, penalty, training = settings_of(model, given)
+    folds = list(check_cv(cv, labels, classifier=True).split(inputs, labels))
+    if len(given.kept) < len(labels):
+        folds = _among_kept(folds, given.kept, len(labels))
+    check_folds(folds, given.y, [str(label) for label in given.classes])
 
     exact = training.is_newton and training.step_limit >= ENOUGH_NEWTON_STEPS
     tol = None if isinstance(training.tol, str) else training.tol
     base = Candidate(form.degree, penalty, None if exact else training, tol)
     candidates = [base.but(alpha=alpha) for alpha in strengths.tolist()]
-    rows = FoldedRows(inputs, codes, len(classes), folds)
+    rows = FoldedRows(given.X, given.y, len(given.classes), folds, weights=given.weights)
     scores = fold_scores(rows, form, candidates, Judging(len(folds), scoring), tol=EXACT_TOL)
+    _warn_of_failed_fits(scores, strengths)
     return METRICS[scoring].sign * scores.held_out
+
+
+def _among_kept(folds: Sequence[Fold], kept: Ints, count: int) -> list[Fold]:
+    """Folds of all `count` rows, without the rows of weight zero and numbered among those that remain."""
+    numbers = np.full(count, -1)
+    numbers[kept] = np.arange(len(kept))
+    renumbered = [(numbers[fit], numbers[held_out]) for fit, held_out in folds]
+    if any((held_out < 0).all() for _, held_out in renumbered):
+        raise InputError("Every held-out row of one fold has a sample weight of zero. Use fewer or shuffled folds.")
+    return [(fit[fit >= 0], held_out[held_out >= 0]) for fit, held_out in renumbered]
+
+
+def _warn_of_failed_fits(scores: FoldScores, alphas: Floats) -> None:
+    """One warning for each kind of failure, however many fits it concerns."""
+    failures = {
+        Status.MAX_STEPS: ~scores.converged & (scores.faults == Fault.NONE),
+        Status.DIVERGED: scores.faults == Fault.DIVERGED,
+        Status.SEPARATED: scores.faults == Fault.SEPARATED,
+    }
+    for status, failed in failures.items():
+        if failed.any():
+            own = alphas[failed.any(axis=1)]
+            where = f"{own[0]:.3g}" if len(own) == 1 else f"{own.min():.3g} to {own.max():.3g}"
+            text = f"{failed.sum():,} of {counted(failed.size, 'fit')}, at alpha {where}, {WARNINGS[status]}."
+            warnings.warn(text, ConvergenceWarning, stacklevel=3)
 
 
 def check_folds(folds: Sequence[Fold], y: Ints, class_names: Sequence[str]) -> None:

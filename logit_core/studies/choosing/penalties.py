@@ -53,7 +53,7 @@ def fit_candidates(
     split = affordable_split(split, form, candidates)
     problem = prepare(split, form_for(form, candidates))
     design = problem.design
-    solved, faults = solve(design.unpenalized, candidates, split.dataset.indicators, FIT_TOL)
+    solved, faults, _ = solve(design.unpenalized, candidates, split.dataset.indicators, FIT_TOL)
     thetas = design.reported(solved[:, 0], candidates[0].penalty)
     objective = design.unpenalized.penalized(
         *np.array([(c.penalty.strength, c.penalty.l1_share) for c in candidates]).T

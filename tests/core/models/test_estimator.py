@@ -16,6 +16,9 @@ from logit_core.data.bundled import BUNDLED
 from logit_core.data.generators import generate
 from tests.reference import ByAlpha, pipeline
 
+# These tests read `status_`. test_scikit_learn.py has those of the warning.
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+
 MOONS = generate("moons", 150, 0.35, balance=0.3)
 BLOBS = generate("blobs", 150, 0.6, classes=4, balance=0.3)
 STEP = np.arange(1.0, 9)[:, None], np.array([0, 0, 1, 0, 1, 0, 1, 1])

@@ -50,6 +50,7 @@ def test_cv_path_equals_validation_curve(data, penalty, cv, scoring):
     ],
     ids=str,
 )
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_cv_path_equals_refitting_the_model(options):
     model = LogitClassifier(degree=2, **options)
     expected = sklearns(model, "alpha", BLOBS, ALPHAS, 4, "neg_log_loss")
