@@ -21,9 +21,11 @@ from logit_core.settings.table import Settings
 from logit_core.solvers.run import Run
 from logit_core.studies.fitting import Model, exact_optimum, fit_from, rate_in_use, run_training, tolerance_in_use
 from logit_core.studies.frames import Frames, frames_of
+from logit_core.studies.leakage import leaking_columns
 from logit_core.studies.problem import Problem, prepare
 from logit_core.studies.window import Window, window_on
 from logit_ui.cache import cached
+from logit_ui.sharing.versions import migrated_columns
 from logit_ui.workspace import uploaded
 
 _NOT_HERE = (
@@ -75,14 +77,23 @@ class Lab:
         """The data as a table, whatever its origin."""
         return self.source or cached(source_of, self.dataset)
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         """The choice of columns in that table."""
         columns = self.settings.columns
         if self.source and self.settings.data.dataset in REGIONS:
             # Its labels come and go with the number of regions.
             return replace(columns, target=columns.target * (columns.target in self.source.profiles), labels=None)
+        if self.source and columns.guessing == "version_1":
+            return cached(migrated_columns, self.source, columns)
         return columns if self.source else Columns()
+
+    @cached_property
+    def leaks(self) -> tuple[str, ...]:
+        """The features of an upload that each give the target away. The examples have none, only easy classes."""
+        if self.settings.data.dataset != "upload":
+            return ()
+        return cached(leaking_columns, self.table, self.columns, self.split)
 
     @cached_property
     def split(self) -> Split:

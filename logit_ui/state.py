@@ -21,7 +21,8 @@ PAUSES = ("step", "demo_step", "race_time", "search_spent")
 _IN_AXIS_UNITS = ("hand_line", "point", "point_class")
 _OF_FEATURES = (*_IN_AXIS_UNITS, "start")
 _OF_TARGET = (*_OF_FEATURES, "positive", "focus_class", "coefficient_score", "shown_model")
-_OF_DATASET = (*_OF_TARGET, "target", "features", "categorical", "x_axis", "y_axis", *PAUSES, *many.OF_ONE_DATASET)
+_COLUMNS = tuple(name for name, entry in SETTINGS.items() if entry.group == "columns")
+_OF_DATASET = (*_OF_TARGET, *_COLUMNS, "x_axis", "y_axis", *PAUSES, *many.OF_ONE_DATASET)
 # A table is taken up again as it was left.
 _OF_TABLE = tuple(name for name in (*_OF_DATASET, "degree", "threshold") if name not in PAUSES)
 
@@ -29,7 +30,10 @@ _OF_TABLE = tuple(name for name in (*_OF_DATASET, "degree", "threshold") if name
 _RESETS = {
     "target": _OF_TARGET,
     "features": _OF_FEATURES,
+    "feature_numbers": _OF_FEATURES,
     "categorical": _OF_FEATURES,
+    "grouped": _OF_FEATURES,
+    "labels": ("reversed_labels",),
     "x_axis": _IN_AXIS_UNITS,
     "y_axis": _IN_AXIS_UNITS,
     "positive": ("hand_line",),
@@ -48,6 +52,8 @@ def settings() -> Settings:
 def locked() -> frozenset[str]:
     """The settings that an assignment holds still. A lock on the data holds a painting or a table too."""
     names = frozenset(settings().assignment.locked or ())
+    if "features" in names:
+        names |= {"feature_numbers", "grouped"}
     return names | {"painting", "private_painting", "table_id"} if "dataset" in names else names
 
 

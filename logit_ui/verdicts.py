@@ -30,6 +30,7 @@ from logit_core.studies.reading import Advice, Reading
 from logit_core.wording import counted, decimals, number
 from logit_ui.cache import cached
 from logit_ui.lab import Lab
+from logit_ui.leaks import leak_reading
 from logit_ui.unfinished import adoption, advice_for
 
 CLEAR_LEAD = 0.005  # in accuracy, over always guessing the commonest class
@@ -92,6 +93,8 @@ def read_unfinished(lab: Lab, shown: Shown, fit: Run, run: Run, optimum_loss: fl
 
 def read_optima(lab: Lab, shown: Sequence[Shown]) -> list[Reading]:
     """A sentence for each exact optimum on the lab's rows. Models of one degree and penalty should lie together."""
+    if leak := leak_reading(lab):
+        return [leak] * len(shown)
     return [_read(lab, own, found) for own, found in zip(shown, diagnoses(lab, shown), strict=True)]
 
 

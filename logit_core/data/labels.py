@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logit_core.arrays import Ints
-from logit_core.data.profile import guess_positive
-from logit_core.data.source import Source, classes_of, label_codes
+from logit_core.data.guesses import Guesses
+from logit_core.data.source import Source, label_codes, names_at
 from logit_core.data.split import Split
 from logit_core.errors import InputError
 from logit_core.limits import MAX_CLASSES
@@ -43,8 +43,35 @@ class Labeled:
         return " + ".join(filter(None, parts)) or "none"
 
 
-def labeled(source: Source, split: Split, names: tuple[str, ...], many_levels: bool = False) -> Labeled:
-    """The named columns as labels of the split's rows. One that cannot be a label is left out, with a note."""
+def label_names(source: Source, columns: Columns, guesses: Guesses) -> tuple[str, ...]:
+    """As chosen; or else the table's own; or else, for an upload, a guess."""
+    if columns.labels is not None:
+        return columns.labels
+    if columns.guessed_labels is not None:
+        return names_at(source, columns.guessed_labels)
+    return source.usual.labels or (guesses.labels if source.private else ())
+
+
+def reversed_labels(source: Source, columns: Columns, names: tuple[str, ...], guesses: Guesses) -> tuple[str, ...]:
+    """The labels whose first sorted value is the positive one, or whose only value is a negative one."""
+    if columns.reversed_labels is not None:
+        return names_at(source, columns.reversed_labels)
+
+    def is_reversed(name: str) -> bool:
+        values = label_codes(source.frame[name])[1]
+        first, second = values if len(values) == 2 else ("0", *values)
+        return guesses.positive(first, second) == first
+
+    return tuple(name for name in names if source.profiles[name].distinct in (1, 2) and is_reversed(name))
+
+
+def labeled(
+    source: Source, split: Split, names: tuple[str, ...], many_levels: bool = False, columns: Columns | None = None
+) -> Labeled:
+    """The named columns as labels of the split's rows. One that cannot be a label is left out, with a note.
+
+    `columns` may say which labels are reversed.
+    """
     if len(names) > MAX_LABELS:
         raise InputError(f"That is {len(names):,} label columns, and the limit is {MAX_LABELS}. Choose fewer.")
     refusals = {name: why for name in names if (why := _refusal(source, name, many_levels))}
@@ -52,9 +79,10 @@ def labeled(source: Source, split: Split, names: tuple[str, ...], many_levels: b
     names = tuple(name for name in names if name not in refusals)
     if not names:
         raise InputError(" ".join(notes))
-    codes, levels = zip(*(_column(source, name) for name in names), strict=True)
+    reverse = reversed_labels(source, columns or Columns(), names, source.guesses)
+    codes, levels = zip(*(_column(source, name, name in reverse) for name in names), strict=True)
     Y = np.array(codes)[:, source.frame[split.dataset.target_name].notna()]
-    complete, key = Y.min(axis=0) >= 0, (split.key, names)
+    complete, key = Y.min(axis=0) >= 0, (split.key, names, reverse)
     if not complete.all():
         notes.append(f"{counted(int((~complete).sum()), 'row')} with a missing label left out.")
         train, validation = (rows[complete[rows]] for rows in (split.train, split.validation))
@@ -75,8 +103,10 @@ def _refusal(source: Source, name: str, many_levels: bool) -> str:
     return f"it has {profile.distinct} levels, and a label has two" * (profile.distinct > 2 and not many_levels)
 
 
-def _column(source: Source, name: str) -> tuple[Ints, tuple[str, ...]]:
-    if source.profiles[name].distinct > 1:
-        return classes_of(source, Columns(name))
-    codes, (value,) = label_codes(source.frame[name])
-    return np.where(codes < 0, codes, guess_positive("0", value) != "0"), ("no", "yes")
+def _column(source: Source, name: str, is_reversed: bool) -> tuple[Ints, tuple[str, ...]]:
+    codes, levels = label_codes(source.frame[name])
+    if len(levels) == 1:
+        return np.where(codes < 0, codes, not is_reversed), ("no", "yes")
+    if len(levels) == 2 and is_reversed:
+        return np.where(codes < 0, codes, 1 - codes), levels[::-1]
+    return codes, levels

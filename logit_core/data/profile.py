@@ -1,23 +1,22 @@
-"""What each column of a table looks like, and so which part it should play."""
+"""What each column of a table looks like, and why it might not start as a feature."""
 
-import re
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
+from logit_core.arrays import Floats
+from logit_core.data.identifiers import holds_ids, is_named_as_id
 from logit_core.limits import MAX_CLASSES
 
-_ID_NAME = re.compile(r"(?i:(^|[\s_.-])(id|uuid|guid|index|row|row names?)$)|[a-z](Id|ID)$|^(?i:id[\s_.-]|unnamed: )")
-_UNNAMED = re.compile(r"Column \d+")
+FEWEST_IN_LEVEL = 5  # rows; a level with fewer is rare
+COMMON_SHARE = 0.1  # text is a category, and not free text, if its common levels hold this share of the rows
+
 _DATE = (
     r"\d{4}[-/.]\d\d?([-/.]\d\d?)?([ T]\d.*)?"
     r"|\d\d?[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{2,4}([ T]\d.*)?"
     r"|[^\W\d]{3,9}\.? \d\d?, \d{4}"
 )
-_TARGET_NAMES = {"target", "class", "label", "y", "outcome", "result", "response", "diagnosis", "species", "survived"}
-_NEGATIVE_WORDS = {"no", "n", "nein", "non", "none", "false", "negative", "absent", "healthy", "normal", "control"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,7 @@ class Profile:
     missing: int
     whole: bool  # text, or numbers with no fraction
     left_out: str = ""  # why it does not start as a feature
+    has_rare_levels: bool = False  # it is left out only for its many levels, which grouping would cure
 
     @property
     def can_be_target(self) -> bool:
@@ -44,53 +44,23 @@ def _profile(column: pd.Series, first: bool) -> Profile:
     distinct = len(np.unique(values, sorted=False)) if numeric else present.nunique()
     whole = bool((values == np.round(values)).all())
     reason = _reason_to_leave_out(present, distinct, values if numeric and whole else None, first)
-    return Profile(numeric, distinct, len(column) - len(present), whole, reason)
+    has_rare_levels = False
+    if not reason and not numeric and (distinct > MAX_CLASSES or distinct > max(5, 0.9 * len(present))):
+        counts = present.value_counts()
+        has_rare_levels = bool(counts[counts >= FEWEST_IN_LEVEL].sum() >= COMMON_SHARE * len(present))
+        if has_rare_levels:
+            reason = f"it has {distinct:,} levels"
+        else:
+            reason = f"it is free text or names, with {distinct:,} different values"
+    return Profile(numeric, distinct, len(column) - len(present), whole, reason, has_rare_levels)
 
 
-def _reason_to_leave_out(present: pd.Series, distinct: int, integers: np.ndarray | None, first: bool) -> str:
+def _reason_to_leave_out(present: pd.Series, distinct: int, integers: Floats | None, first: bool) -> str:
     if distinct < 2:
         return "it is constant" if distinct else "it is empty"
-    numeric = pd.api.types.is_numeric_dtype(present)
-    if not numeric and present.head(100).astype(str).str.fullmatch(_DATE).mean() > 0.9:
+    name, is_text = str(present.name), not pd.api.types.is_numeric_dtype(present)
+    if is_text and present.head(100).astype(str).str.fullmatch(_DATE).mean() > 0.9:
         return "it holds dates"
-    name, mostly_unique = str(present.name), distinct > 0.9 * len(present)
-    if (integers is not None or not numeric) and _ID_NAME.search(name) and distinct > min(20, len(present) / 2):
-        return "it looks like an id"
-    if integers is not None and first and mostly_unique and len(present) >= 20:
-        counts_rows = integers[0] in (0, 1) and (np.diff(integers) == 1).all()
-        if counts_rows or (_UNNAMED.fullmatch(name) and integers.min() >= 10_000):
-            return "it looks like an id"
-    if not numeric and (distinct > MAX_CLASSES or (mostly_unique and distinct > 5)):
-        return f"it is free text or names, with {distinct:,} different values"
-    return ""
-
-
-def guess_target(profiles: dict[str, Profile], rows: int) -> str:
-    """The likeliest class column: by its name, then by its place at either end, then by its few values.
-
-    The guess may be unfit, where the table plainly means that column. A refusal that says why is
-    then better than a model of some other column.
-    """
-    names = list(profiles)
-
-    def likelihood(name: str) -> tuple[bool, ...]:
-        column = profiles[name]
-        fit = column.can_be_target and column.distinct <= max(2, rows / 2) and not column.left_out
-        named = name.lower() in _TARGET_NAMES and (fit or name.lower() != "y")  # y is often a coordinate
-        like_classes = fit and (column.distinct == 2 or not column.numeric)
-        last, first = name == names[-1], name == names[0]
-        return named and fit, named, like_classes and last, like_classes and first, fit and last, like_classes, last
-
-    return max(reversed(names), key=likelihood)
-
-
-def guess_labels(profiles: dict[str, Profile]) -> tuple[str, ...]:
-    """The longest run of neighboring two-valued columns, the last of equals; nothing if no two are neighbors."""
-    runs = [tuple(run) for binary, run in groupby(profiles, lambda name: profiles[name].distinct == 2) if binary]
-    return max((run for run in reversed(runs) if 2 <= len(run) < len(profiles)), key=len, default=())
-
-
-def guess_positive(first: str, second: str) -> str:
-    """Of two sorted class names: 1 over 0, yes over no, spam over nonspam."""
-    is_negative = second.lower() in _NEGATIVE_WORDS or second.lower().startswith(("no ", "not ", "not_", "non"))
-    return first if is_negative and first.lower() not in _NEGATIVE_WORDS else second
+    by_name = (is_text or integers is not None) and is_named_as_id(name, distinct, len(present))
+    by_values = integers is not None and holds_ids(name, integers, distinct, first)
+    return "it looks like an id" if by_name or by_values else ""

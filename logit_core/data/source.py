@@ -1,18 +1,20 @@
 """From a table and a choice of columns to rows that a model can take."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from propcache.api import cached_property
 
 from logit_core.arrays import Floats, Ints
 from logit_core.data.bundled import BUNDLED
 from logit_core.data.dataset import Dataset
+from logit_core.data.guesses import Guesses, guess_positive, guesses_for
 from logit_core.data.packing import fingerprint
-from logit_core.data.profile import Profile, guess_positive, guess_target, profile_columns
+from logit_core.data.profile import FEWEST_IN_LEVEL, Profile, profile_columns
 from logit_core.data.regions import regions_table
 from logit_core.errors import InputError
 from logit_core.limits import MAX_CLASSES, check_model_size
@@ -20,6 +22,8 @@ from logit_core.settings.data import Columns, DataSettings
 from logit_core.wording import counted, listed, quoted
 
 FEWEST_IN_STRATUM = 5
+MAX_COMMON_LEVELS = 30  # of a column whose rare levels are grouped
+RARE_LEVELS = "(rare levels)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +39,10 @@ class Source:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "profiles", profile_columns(self.frame))
+
+    @cached_property
+    def guesses(self) -> Guesses:
+        return guesses_for(self.profiles, len(self.frame))
 
 
 @cache
@@ -62,24 +70,40 @@ def source_of(data: Dataset) -> Source:
     return Source(data.key, frame, Columns(data.target_name, features=data.feature_names), private=data.private)
 
 
-def resolve(source: Source, columns: Columns) -> Columns:
-    """`columns` with every guess made, but for the positive class."""
-    named = [columns.target, *(columns.features or ()), *(columns.categorical or ()), *(columns.labels or ())]
+def resolve(source: Source, columns: Columns, guesses: Guesses | None = None) -> Columns:
+    """`columns` with the target and the features named. What is open is guessed, by default by today's rules."""
+    lists = columns.features, columns.categorical, columns.labels, columns.grouped
+    named = [columns.target, *(name for names in lists for name in names or ())]
     if unknown := [name for name in named if name and name not in source.profiles]:
         raise InputError(f"This table has no column called {listed(unknown)}.")
     labels = source.usual.labels if columns.labels is None else columns.labels
     first_label = next((name for name in labels or () if source.profiles[name].can_be_target), "")
-    target = columns.target or first_label or source.usual.target or guess_target(source.profiles, len(source.frame))
+    target = columns.target or first_label or source.usual.target or (guesses or source.guesses).target
     targets = {target, *(labels or ())}
-    others = {name: profile for name, profile in source.profiles.items() if name not in targets}
-    features = source.usual.features if columns.features is None else columns.features
+    features = columns.features
     if features is None:
-        sensible = tuple(name for name, profile in others.items() if not profile.left_out)
-        features = sensible or tuple(
-            name for name, profile in others.items() if profile.numeric and profile.distinct > 1
+        features = (
+            source.usual.features if columns.feature_numbers is None else names_at(source, columns.feature_numbers)
         )
-    features = tuple(name for name in features if name not in targets)
-    return replace(columns, target=target, features=features, categorical=columns.categorical or (), labels=labels)
+    if features is None:
+        left_out = (guesses or source.guesses).left_out
+        others = {name: profile for name, profile in source.profiles.items() if name not in targets}
+        sensible = tuple(name for name in others if name not in left_out)
+        features = sensible or tuple(name for name, own in others.items() if own.numeric and own.distinct > 1)
+    return replace(
+        columns,
+        target=target,
+        features=tuple(name for name in features if name not in targets),
+        feature_numbers=None,
+        categorical=columns.categorical or (),
+        labels=labels,
+    )
+
+
+def names_at(source: Source, numbers: Iterable[int]) -> tuple[str, ...]:
+    """The columns at these places, counted from 1."""
+    names = list(source.profiles)
+    return tuple(names[number - 1] for number in numbers if number <= len(names))
 
 
 @dataclass(frozen=True)
@@ -87,6 +111,8 @@ class Encoding:
     """How columns become features. A category gets a 0/1 feature for each level but its first."""
 
     levels: dict[str, tuple[str, ...] | None]  # by column; None for a number
+    # By grouped column, the levels that together are its first level. Unseen ones join them.
+    rare: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -97,24 +123,27 @@ class Encoding:
         return tuple(name for group in groups for name in group)
 
     def apply(self, frame: pd.DataFrame) -> Floats:
-        """Missing values, and levels that the encoding has not seen, come out as NaN."""
+        """Missing values, and unseen levels of a column that is not grouped, come out as NaN."""
         columns: list[Floats] = []
         for name, levels in self.levels.items():
             if levels is None:
                 columns.append(frame[name].to_numpy(float, na_value=np.nan))
                 continue
             codes, found = label_codes(frame[name])
-            places = np.array([*_places(found, levels), -1])[codes]
+            places = np.array([*self._level_numbers(name, found), -1])[codes]
             columns += [np.where(places < 0, np.nan, places == place) for place in range(1, len(levels))]
         return np.array(columns).T
 
     def unseen(self, column: pd.Series) -> list[str]:
         found = label_codes(column)[1]
-        return [
-            label
-            for label, place in zip(found, _places(found, self.levels[str(column.name)] or ()), strict=True)
-            if place < 0
-        ]
+        places = self._level_numbers(str(column.name), found)
+        return [label for label, place in zip(found, places, strict=True) if place < 0]
+
+    def _level_numbers(self, name: str, labels: tuple[str, ...]) -> list[int]:
+        levels = self.levels[name] or ()
+        if name not in self.rare:
+            return _places(labels, levels)
+        return [place if 0 < place < len(levels) else 0 for place in _places(labels, levels + self.rare[name])]
 
 
 def _places(labels: tuple[str, ...], levels: tuple[str, ...]) -> list[int]:
@@ -136,14 +165,30 @@ def _label(value: Any) -> str:
 def encoding_of(source: Source, columns: Columns) -> Encoding:
     columns = resolve(source, columns)
     features = columns.features or ()
-    coded = [name for name in features if not source.profiles[name].numeric or name in (columns.categorical or ())]
-    width = len(features) + sum(source.profiles[name].distinct - 2 for name in coded)
+    levels: dict[str, tuple[str, ...] | None] = dict.fromkeys(features)
+    rare = {}
+    for name in features:
+        if name in (columns.grouped or ()):
+            common, rare[name] = _common_and_rare(source.frame[name])
+            levels[name] = (RARE_LEVELS, *common) if rare[name] else common
+        elif not source.profiles[name].numeric or name in (columns.categorical or ()):
+            levels[name] = label_codes(source.frame[name])[1]
+    width = sum(1 if own is None else len(own) - 1 for own in levels.values())
     check_model_size(len(source.frame), width)
     if width < 1:
         raise InputError(
             f"There is no feature to predict {quoted(columns.target)} from. Choose at least one that varies."
         )
-    return Encoding({name: label_codes(source.frame[name])[1] if name in coded else None for name in features})
+    return Encoding(levels, {name: own for name, own in rare.items() if own})
+
+
+def _common_and_rare(column: pd.Series) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A column's levels in two groups, each sorted. The target plays no part in this."""
+    codes, labels = label_codes(column)
+    counts = np.bincount(codes[codes >= 0], minlength=len(labels))
+    commonest = np.argsort(-counts, kind="stable")[:MAX_COMMON_LEVELS]
+    common = {labels[code] for code in commonest if counts[code] >= FEWEST_IN_LEVEL}
+    return tuple(label for label in labels if label in common), tuple(label for label in labels if label not in common)
 
 
 def dataset_of(source: Source, columns: Columns) -> Dataset:

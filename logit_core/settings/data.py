@@ -7,7 +7,7 @@ from logit_core.data.bundled import BUNDLED
 from logit_core.data.generators import GENERATORS
 from logit_core.data.regions import REGIONS
 from logit_core.limits import MAX_ROWS
-from logit_core.settings.kinds import Name, Names, Number, Switch, choice_of, setting, whole
+from logit_core.settings.kinds import Choice, ColumnNumbers, Name, Names, Number, Switch, choice_of, setting, whole
 
 # Data that a user brings. It lives with that user, not in a link.
 OWN_DATA = {"upload": "Your table", "painted": "Your painting"}
@@ -44,6 +44,28 @@ class Columns:
     )
     labels: tuple[str, ...] | None = setting(
         None, "Label columns", Names(), "The targets of multi-label data. None of them is ever used as a feature."
+    )
+    grouped: tuple[str, ...] | None = setting(
+        None,
+        "Group rare levels of",
+        Names(),
+        "The commonest levels of these columns get a 0/1 feature each. All other levels count as one.",
+    )
+    # The rest have no control. They keep a stored link's guesses as they were.
+    feature_numbers: tuple[int, ...] | None = setting(
+        None, "Feature numbers", ColumnNumbers(), "The features, where their names are too long for a link."
+    )
+    guessed_labels: tuple[int, ...] | None = setting(
+        None, "Guessed labels", ColumnNumbers(), "The columns that the Multi-label page uses while none are chosen."
+    )
+    reversed_labels: tuple[int, ...] | None = setting(
+        None, "Reversed labels", ColumnNumbers(), "The label columns whose first value in sorted order is positive."
+    )
+    guessing: str = setting(
+        "current",
+        "Guessing",
+        Choice({"current": "By today's rules", "version_1": "By the rules of version 1"}),
+        "How the columns that are not stated are guessed. Opening a link or file of version 1 sets it.",
     )
 
 

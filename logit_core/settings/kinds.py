@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
+from logit_core.limits import MAX_COLUMNS
+
 Value = TypeVar("Value")
 
 
@@ -124,6 +126,36 @@ class Names:
 
     def text(self, value: tuple[str, ...] | None) -> str:
         return "auto" if value is None else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+class ColumnNumbers:
+    """Columns by their places in the table, from 1. Hundreds of them fit in a link, as their names would not."""
+
+    accepts = "column numbers and ranges such as 1-3,7, or auto"
+    samples = (None, (), (2, 3, 4, 1))
+
+    def parse(self, text: str) -> tuple[int, ...] | None:
+        if text == "auto":
+            return None
+        numbers: list[int] = []
+        for part in text.split(",") if text else ():
+            first, dash, last = part.partition("-")
+            low, high = int(first), int(last if dash else first)
+            if not 1 <= low <= high <= MAX_COLUMNS or len(numbers) >= MAX_COLUMNS:
+                raise ValueError(text)
+            numbers += range(low, high + 1)
+        return tuple(dict.fromkeys(numbers))
+
+    def text(self, value: tuple[int, ...] | None) -> str:
+        if value is None:
+            return "auto"
+        runs: list[list[int]] = []
+        for number in value:
+            if runs and number == runs[-1][-1] + 1:
+                runs[-1].append(number)
+            else:
+                runs.append([number])
+        return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 @dataclass(frozen=True)

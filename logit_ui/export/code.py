@@ -87,7 +87,10 @@ def _load(recipe: Recipe) -> Cell:
     columns = f"COLUMNS = {_literal(list(levels))}"
     if any(levels.values()):
         pairs = [(name, level) for name, own in levels.items() for level in (own[1:] if own else [None])]
-        columns = f"# A level turns its column into a 0/1 feature.\nCOLUMNS = {_literal(pairs)}"
+        comment = "# A level turns its column into a 0/1 feature."
+        if recipe.encoding.rare:
+            comment += " Rare levels are grouped: they give 0 in all of their column's features."
+        columns = f"{comment}\nCOLUMNS = {_literal(pairs)}"
         features = (
             "np.column_stack([\n"
             "    table[name].astype(float) if level is None\n"

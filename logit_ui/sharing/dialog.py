@@ -4,6 +4,7 @@ from urllib.parse import urljoin, urlparse
 
 import streamlit as st
 
+from logit_core.data.source import Source
 from logit_core.errors import InputError
 from logit_core.settings.table import Settings
 from logit_ui import state, undo
@@ -11,7 +12,7 @@ from logit_ui.hosts import is_loopback
 from logit_ui.lab import Lab, MissingData
 from logit_ui.messages import aside, notice
 from logit_ui.sharing.experiment import MOST_BYTES, experiment_file, open_experiment
-from logit_ui.sharing.link import share_link
+from logit_ui.sharing.link import share_link, with_guesses_stated
 from logit_ui.tables import download
 
 MOST_QR_CHARACTERS = 2_900
@@ -25,16 +26,23 @@ def page_url(page: str) -> str:
     )
 
 
+def _source_at_hand(settings: Settings) -> Source | None:
+    try:
+        return Lab(settings).source
+    except MissingData:
+        return None
+
+
 def show_link(page: str, settings: Settings, key: str) -> None:
     """A link that reproduces a page, with the user's own data only if that is ticked."""
-    own = None
+    settings, own = with_guesses_stated(settings, _source_at_hand(settings)), None
     if settings.data.dataset == "upload" or (settings.data.dataset == "painted" and settings.own.private_painting):
         if st.checkbox("Put my data in the link", key=f"{key}:data", help="It must fit in 8,000 characters."):
             own = Lab(settings).table
         aside(
             "Anyone who sees this link can read your data."
             if own
-            else "The link holds only settings and the names of chosen columns. It asks for the file."
+            else "The link holds only settings, and names of columns and classes. It asks for the file."
         )
     link, short = (share_link(page_url(page), settings, own, short) for short in (False, True))
     text, picture = st.columns([1.25, 1])
@@ -53,10 +61,7 @@ def show_link(page: str, settings: Settings, key: str) -> None:
 
 
 def save_button(page: str, settings: Settings, label: str = "Save settings and data") -> None:
-    try:
-        own = Lab(settings).source
-    except MissingData:
-        own = None
+    own = _source_at_hand(settings)
     download(label, lambda: experiment_file(page, settings, own), "experiment.logit.json")
 
 

@@ -6,7 +6,7 @@ from logit_core.data.packing import pack_table
 from logit_core.data.source import Source
 from logit_core.errors import InputError
 from logit_core.settings.table import Settings
-from logit_ui.sharing.link import Opened, for_others, open_stored
+from logit_ui.sharing.link import Opened, for_others, open_stored, with_guesses_stated
 from logit_ui.sharing.versions import VERSION, check_version
 
 FORMAT = "logit-lab experiment"
@@ -18,7 +18,7 @@ def experiment_file(page: str, current: Settings, own: Source | None) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "page": page,
-        "settings": for_others(current, with_own_data=True).as_text(),
+        "settings": for_others(with_guesses_stated(current, own), with_own_data=True).as_text(),
         "table": pack_table(own.frame) if own and current.data.dataset == "upload" else None,
     }
     return json.dumps(content, indent=1).encode()

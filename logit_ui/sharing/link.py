@@ -6,17 +6,18 @@ Defaults are part of the format: see docs/links.md before changing one.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
 
 from logit_core.data.packing import pack_table, unpack_table
 from logit_core.data.reading.options import ReadOptions
 from logit_core.data.source import Source, uploaded_source
+from logit_core.data.stated import stated
 from logit_core.errors import InputError
 from logit_core.settings.table import SETTINGS, Settings, parse_settings
 from logit_core.wording import quoted
-from logit_ui.sharing.versions import VERSION, check_version, migrated
+from logit_ui.sharing.versions import VERSION, check_version, migrated, migrated_columns
 
 LONGEST_LINK = 8_000  # proxies often stop there
 MOST_CELLS_TO_TRY = 50_000  # a larger table is not packed just to learn that it does not fit
@@ -46,6 +47,18 @@ def for_others(current: Settings, with_own_data: bool = False) -> Settings:
     )
 
 
+def with_guesses_stated(current: Settings, source: Source | None) -> Settings:
+    """With an upload's guessed columns written out, so that better guesses never change what is stored."""
+    if source is None or current.data.dataset != "upload":
+        return current
+    try:
+        if current.columns.guessing == "version_1":
+            return replace(current, columns=migrated_columns(source, current.columns))
+        return replace(current, columns=stated(source, current.columns, source.guesses))
+    except InputError:  # they name a column that the table lacks, and the page says so
+        return current
+
+
 def address_of(current: Settings) -> dict[str, str]:
     return _differences(for_others(current).as_text())
 
@@ -56,7 +69,7 @@ def _differences(texts: Mapping[str, str]) -> dict[str, str]:
 
 def share_link(page_url: str, current: Settings, own: Source | None = None, short: bool = False) -> str:
     """With `own`, the user's own data goes into the link. `short` leaves out defaults, for a QR code."""
-    texts = for_others(current, own is not None).as_text()
+    texts = for_others(with_guesses_stated(current, own), own is not None).as_text()
     parameters = {"v": str(VERSION), **(_differences(texts) if short else texts)}
     if own is not None and current.data.dataset == "upload":
         if own.frame.size > MOST_CELLS_TO_TRY:

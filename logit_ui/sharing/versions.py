@@ -3,7 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from logit_core.data.source import Source
+from logit_core.data.stated import stated
 from logit_core.errors import InputError
+from logit_core.settings.data import Columns
+from logit_ui.sharing.version_1_guesses import version_1_guesses
 
 VERSION = 2
 
@@ -13,7 +17,15 @@ def _from_version_1(values: Mapping[str, Any]) -> dict[str, Any]:
     training = {"learning_rate": 1.0, "max_steps": 300, "tol": 1e-4}
     if pinned := values.get("pinned"):
         values = {**values, "pinned": tuple((training | dict(pinned)).items())}
+    if values.get("dataset") == "upload":
+        # Its guesses need the table, which may come much later. `migrated_columns` then makes them.
+        values = {**values, "guessing": "version_1"}
     return {**training, **values}
+
+
+def migrated_columns(source: Source, columns: Columns) -> Columns:
+    """A choice of columns from version 1, with what it left open guessed as version 1 did."""
+    return stated(source, columns, version_1_guesses(source.frame))
 
 
 # Each takes settings from its version to the next.

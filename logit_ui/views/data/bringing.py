@@ -122,7 +122,11 @@ def _columns_in(source: Source, columns: Columns) -> Columns:
         return (tuple(name for name in names if name in source.profiles) or None) if names else names
 
     return replace(
-        columns, features=known(columns.features), categorical=known(columns.categorical), labels=known(columns.labels)
+        columns,
+        features=known(columns.features),
+        categorical=known(columns.categorical),
+        labels=known(columns.labels),
+        grouped=known(columns.grouped),
     )
 
 

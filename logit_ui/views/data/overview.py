@@ -3,9 +3,7 @@
 import streamlit as st
 
 from logit_core.data.bundled import BUNDLED
-from logit_core.data.source import Source, resolve
 from logit_core.errors import InputError
-from logit_core.limits import MAX_CLASSES
 from logit_core.metrics import accuracy
 from logit_core.settings.data import EXAMPLES
 from logit_core.studies.baseline import majority_baseline
@@ -16,15 +14,13 @@ from logit_ui.board import Board
 from logit_ui.charts.data import balance_panel, split_panel
 from logit_ui.controls import control
 from logit_ui.lab import Lab, MissingData
+from logit_ui.leaks import leak_reading
 from logit_ui.messages import aside, notice
 from logit_ui.sidebar import split_obstacle
 from logit_ui.tables import download_csv
 from logit_ui.unfinished import flagged, model_boundary
-from logit_ui.views.data import bringing, kept
+from logit_ui.views.data import bringing, columns, kept
 from logit_ui.views.playground import data_notes
-
-MOST_REASONS = 8
-LOPSIDED = 3  # positive rows for each negative one
 
 
 def draw(lab: Lab) -> None:
@@ -70,6 +66,8 @@ def _reading(lab: Lab) -> Reading:
         f"{quoted(data.target_name)}: {classes}. The model gets {percent(float(lab.frames.validation_accuracy[0]))} "
         f"of validation rows right; always guessing the commonest class gets {percent(baseline)}."
     )
+    if leak := leak_reading(lab):
+        return Reading(title[:60], f"{text} {leak.text}", leak.tone, leak.advice)
     return Reading(title[:60], text, "neutral")
 
 
@@ -77,7 +75,7 @@ def _choices(lab: Lab) -> None:
     data = None
     try:
         if lab.source:
-            _columns(lab, lab.source)
+            columns.draw(lab, lab.source)
         data = lab.dataset
     except InputError:
         pass  # the charts' place shows it
@@ -96,36 +94,3 @@ def _choices(lab: Lab) -> None:
     if data:
         frame = lab.table.frame
         download_csv("Download this data", lambda: frame, "data.csv")
-
-
-def _columns(lab: Lab, source: Source) -> None:
-    try:
-        columns = resolve(source, lab.columns)
-    except InputError:
-        reset = {"target": "", "features": None, "categorical": None, "labels": None}
-        st.button("Choose the columns anew", on_click=state.adopt, kwargs=reset)
-        raise
-    profiles, features = source.profiles, columns.features or ()
-    others = [name for name in profiles if name not in (columns.target, *(columns.labels or ()))]
-    control("target", options=list(profiles), shown=columns.target)
-    with st.popover(f"Features: {len(features):,} of {len(others):,} columns", width="stretch"):
-        control("features", options=others, shown=features)
-        codes = [name for name in features if profiles[name].numeric and 2 < profiles[name].distinct <= MAX_CLASSES]
-        none = "No chosen column of numbers has few enough values." * (not codes)
-        control(
-            "categorical", options=codes, shown=tuple(n for n in columns.categorical or () if n in codes), obstacle=none
-        )
-    reasons = [
-        f"{quoted(name)}: {profiles[name].left_out}"
-        for name in others
-        if profiles[name].left_out and name not in features
-    ]
-    if reasons:
-        more = f"; and {len(reasons) - MOST_REASONS:,} more" * (len(reasons) > MOST_REASONS)
-        aside(f"Left out: {'; '.join(reasons[:MOST_REASONS])}{more}.")
-    names = lab.dataset.class_names
-    if len(names) == 2:
-        control("positive", options=sorted(names), shown=names[1])
-        negatives, positives = lab.split.counts.sum(axis=0)
-        if not columns.positive and positives > LOPSIDED * negatives:
-            notice(f"{quoted(names[0])} is the rare class. If it is the one to find, make it positive.", "warning")

@@ -2,8 +2,7 @@
 
 from types import ModuleType
 
-from logit_core.data.labels import labeled
-from logit_core.data.profile import guess_labels
+from logit_core.data.labels import label_names, labeled
 from logit_core.data.regions import REGIONS
 from logit_core.errors import InputError
 from logit_core.settings.data import Columns
@@ -27,7 +26,8 @@ def show_on_labels(view: ModuleType, lab: Lab) -> None:
     stands_in = stand_in_for(lab, "multilabel")
     if stands_in:
         lab = lab.but(dataset=stands_in, **vars(Columns()))
-    names, maths = _label_names(lab), None
+    names = label_names(lab.source, lab.columns, lab.source.guesses) if lab.source else ()
+    maths = None
     with toolbar():
         if stands_in:
             offer_data("Your data has one label, so the regions stand in for it here.", _OFFERS)
@@ -39,7 +39,7 @@ def show_on_labels(view: ModuleType, lab: Lab) -> None:
     if names and lab.source:
         own = lab.but(labels=names, target="", positive="")
         try:
-            data = cached(labeled, lab.source, own.split, names, lab.settings.many.many_levels)
+            data = cached(labeled, lab.source, own.split, names, lab.settings.many.many_levels, own.columns)
             data = data if view is sets else affordable(data)
             if data.notes:
                 aside(" ".join(data.notes))
@@ -49,15 +49,6 @@ def show_on_labels(view: ModuleType, lab: Lab) -> None:
     try_this(view.EXPERIMENTS)
     if maths:
         the_maths(maths)
-
-
-def _label_names(lab: Lab) -> tuple[str, ...]:
-    """As chosen; or else the table's own; or else, for an upload, a guess."""
-    if not (source := lab.source):
-        return ()
-    if lab.columns.labels is not None:
-        return lab.columns.labels
-    return source.usual.labels or (guess_labels(source.profiles) if source.private else ())
 
 
 def _choose_labels(lab: Lab, names: tuple[str, ...]) -> None:

@@ -7,8 +7,8 @@ from hypothesis.extra.numpy import arrays
 from sklearn import metrics
 from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
 
+from logit_core.data.guesses import guess_labels
 from logit_core.data.labels import MAX_LABELS, labeled
-from logit_core.data.profile import guess_labels
 from logit_core.data.regions import regions_table
 from logit_core.data.source import bundled_source, dataset_of, uploaded_source
 from logit_core.data.split import split_rows
