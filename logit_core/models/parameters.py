@@ -77,7 +77,7 @@ def _check_values(model: BaseEstimator) -> None:
     for name in ("standardize", "fit_intercept", "warm_start"):
         _require(getattr(model, name) in (True, False), name, getattr(model, name), "True or False")
     size = model.batch_size
-    _require(size is None or (isinstance(size, Integral) and size >= 1), "batch_size", size, "1 or more, or None")
+    _require(size is None or (isinstance(size, Integral) and int(size) >= 1), "batch_size", size, "1 or more, or None")
 
 
 def _weights(model: BaseEstimator, classes: NDArray[Any]) -> str | tuple[float, ...]:
