@@ -3,7 +3,7 @@
 from logit_core.errors import InputError
 
 MAX_FILE_BYTES = 50 * 2**20
-MAX_UNPACKED_BYTES = 200 * 2**20  # of a workbook
+MAX_UNPACKED_BYTES = 200 * 2**20  # of a compressed file
 MAX_ROWS = 200_000
 MAX_COLUMNS = 5_000
 MAX_CLASSES = 30

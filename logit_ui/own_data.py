@@ -7,6 +7,7 @@ from starlette.formparsers import MultiPartParser
 
 from logit_core.data.reading.options import ReadOptions
 from logit_core.data.reading.reader import Table
+from logit_core.data.reading.schema import Schema
 from logit_core.data.source import Source
 from logit_core.settings.data import Columns
 
@@ -23,7 +24,7 @@ class Offer:
     options: ReadOptions = field(default_factory=ReadOptions)
     columns: Columns | None = None  # chosen after a failed guess
     continues: bool = False  # it is the data in use, edited or read anew, so the model's settings stay
-    is_edit: bool = False
+    edit_of: Schema | None = None  # the schema of the table that it is an edit of
     tried: bool = False
     table: Table | None = None
     problem: str = ""

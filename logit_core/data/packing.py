@@ -6,17 +6,19 @@ links and files depend on this form and on the fingerprint, so neither may chang
 
 import base64
 import hashlib
-import io
 import json
 import zlib
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from logit_core.data.reading.cells import SPARE_ROWS, check_size
 from logit_core.errors import InputError
+from logit_core.limits import MAX_FILE_BYTES, MAX_ROWS
 
 MOST_UNPACKED_BYTES = 250 * 2**20
+LONGEST_LINE = MAX_FILE_BYTES + 3 * MAX_ROWS  # a column that fills a whole file, with JSON's quotes and commas
 
 
 def fingerprint(frame: pd.DataFrame) -> str:
@@ -41,14 +43,9 @@ def pack_table(frame: pd.DataFrame) -> str:
 def unpack_table(text: str) -> pd.DataFrame:
     columns: dict[str, pd.Series] = {}
     try:
-        unpacker = zlib.decompressobj()
-        lines = unpacker.decompress(
-            base64.b64decode(text + "=" * (-len(text) % 4), "-_", validate=True), MOST_UNPACKED_BYTES
-        )
-        if not unpacker.eof:
-            raise ValueError("cut short, or too large")
-        for line in io.BytesIO(lines):
-            check_size(line.count(b",") // 50)  # before parsing; texts may hold commas of their own
+        packed = base64.b64decode(text + "=" * (-len(text) % 4), "-_", validate=True)
+        _check_lines(packed)
+        for line in _lines(packed):
             name, values = json.loads(line)
             check_size(len(values) + SPARE_ROWS, len(columns) + 1)
             columns[name] = _column(name, values)
@@ -59,6 +56,35 @@ def unpack_table(text: str) -> pd.DataFrame:
     except (ValueError, TypeError, OverflowError, RecursionError, zlib.error) as error:
         raise InputError("The data in it is damaged or cut short.") from error
     return pd.DataFrame(columns, copy=False)
+
+
+def _lines(packed: bytes) -> Iterator[bytes]:
+    """Unpacked a little at a time, so that no more than one column is held as text."""
+    unpacker, parts, total = zlib.decompressobj(), [b""], 0
+    for start in range(0, len(packed), 2**12):  # each piece unpacks to 4 MB at most
+        piece = unpacker.decompress(packed[start : start + 2**12])
+        total += len(piece)
+        *ends, rest = piece.split(b"\n")
+        for end in ends:
+            yield b"".join([*parts, end])
+            parts = []
+        parts.append(rest)
+        if total > MOST_UNPACKED_BYTES or (len(piece) > 2**14 and sum(map(len, parts)) > LONGEST_LINE):
+            raise InputError("The data in it unpacks to more than a table may hold.")
+    if not unpacker.eof or any(parts):
+        raise ValueError("cut short")
+
+
+def _check_lines(packed: bytes) -> None:
+    """Refuse what is too large before parsing any of it, which takes many times the time and the memory."""
+    for count, line in enumerate(_lines(packed), 1):
+        # Texts may hold commas and brackets of their own, so only those outside quotes count.
+        plain = line.replace(b"\\\\", b"").replace(b'\\"', b"")
+        check_size(plain.count(b'"') // 2)
+        outside = b"".join(plain.split(b'"')[::2])
+        if outside.count(b"[") != 2 or b"{" in outside:
+            raise ValueError("not a column")
+        check_size(outside.count(b",") + SPARE_ROWS, count)
 
 
 def _listed(column: pd.Series) -> list[object]:

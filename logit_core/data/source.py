@@ -1,6 +1,6 @@
 """From a table and a choice of columns to rows that a model can take."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -15,6 +15,7 @@ from logit_core.data.dataset import Dataset
 from logit_core.data.guesses import Guesses, guess_positive, guesses_for
 from logit_core.data.packing import fingerprint
 from logit_core.data.profile import FEWEST_IN_LEVEL, Profile, profile_columns
+from logit_core.data.reading.schema import Schema
 from logit_core.data.regions import regions_table
 from logit_core.errors import InputError
 from logit_core.limits import MAX_CLASSES, check_model_size
@@ -35,6 +36,8 @@ class Source:
     usual: Columns = field(default_factory=Columns)
     usual_axes: tuple[str, ...] = ()
     private: bool = False
+    schema: Schema = field(default_factory=Schema)
+    reread: Callable[[], pd.DataFrame] | None = None  # gives the cells of the table's file, which are not kept
     profiles: dict[str, Profile] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -43,6 +46,10 @@ class Source:
     @cached_property
     def guesses(self) -> Guesses:
         return guesses_for(self.profiles, len(self.frame))
+
+    def as_typed(self) -> pd.DataFrame:
+        """The table for a download: with the user's own cells, where it came from a file."""
+        return self.reread() if self.reread else self.frame
 
 
 @cache
@@ -60,8 +67,10 @@ def regions_source(data: DataSettings, dependence: str, count: int) -> Source:
     return Source(("regions", *recipe), frame, usual)
 
 
-def uploaded_source(frame: pd.DataFrame) -> Source:
-    return Source(fingerprint(frame), frame, private=True)
+def uploaded_source(
+    frame: pd.DataFrame, schema: Schema | None = None, reread: Callable[[], pd.DataFrame] | None = None
+) -> Source:
+    return Source(fingerprint(frame), frame, private=True, schema=schema or Schema(), reread=reread)
 
 
 def source_of(data: Dataset) -> Source:

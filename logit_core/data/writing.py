@@ -5,7 +5,8 @@ import re
 import pandas as pd
 
 # A spreadsheet runs a cell that starts so, unless it is just a number. Some also split cells at ; or a tab.
-_FORMULA_START = re.compile(r"(^|[;\t\r\n])(?![+-]?[\d.]+(?:[eE][+-]?\d+)?$)(?=[\s\"]*[=+\-@])")
+_NUMBER = r"[+-]?[$€£¥]?[\d.,][\d.,'’ \u00a0\u202f]*(?:[eE][+-]?\d+)?[%$€£¥]?"
+_FORMULA_START = re.compile(rf"(^|[;\t\r\n])(?!(?:{_NUMBER}|-+|\+)\Z)(?=[\s\"]*[=+\-@＝＋－＠])")
 
 
 def inert(text: str) -> str:

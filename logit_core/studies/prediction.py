@@ -1,14 +1,10 @@
 """A model's answers for rows it has never seen, in the user's own labels."""
 
-import unicodedata
-
 import numpy as np
 import pandas as pd
 
 from logit_core.arrays import Floats, chunks
-from logit_core.data.reading.reader import Table
 from logit_core.data.source import Encoding
-from logit_core.errors import InputError
 from logit_core.limits import check_model_size
 from logit_core.studies.problem import Problem
 from logit_core.wording import counted, listed, quoted
@@ -25,42 +21,28 @@ def predictions(problem: Problem, theta: Floats, threshold: float, X: Floats) ->
 
 
 def predict_table(
-    problem: Problem, theta: Floats, threshold: float, encoding: Encoding, table: Table
+    problem: Problem, theta: Floats, threshold: float, encoding: Encoding, features: pd.DataFrame
 ) -> tuple[pd.DataFrame, list[str]]:
-    """The table as it was typed with the predictions added, and notes on values that had to be filled."""
-    features = _matched(table, encoding)
+    """The predictions with the threshold that they used, and notes on values that had to be filled."""
     X, notes = encoding.apply(features), []
     for name, levels in encoding.levels.items():
         if levels and (unseen := encoding.unseen(features[name])):
             notes.append(f"{quoted(name)} holds {listed(unseen)}, which the model has not seen; read as missing.")
     if incomplete := int(np.isnan(X).any(axis=1).sum()):
         notes.append(f"{counted(incomplete, 'row')} with missing values, filled with the training rows' mean.")
-    return table.as_typed.join(predictions(problem, theta, threshold, X), suffixes=(" (given)", "")), notes
+    answers = predictions(problem, theta, threshold, X)
+    if problem.dataset.classes == 2:
+        answers["threshold"] = threshold
+    return answers, notes
 
 
-def _matched(table: Table, encoding: Encoding) -> pd.DataFrame:
-    """The model's columns, found by name in any order, case or spacing."""
+def beside(given: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+    """The user's columns, then the answers. A column of theirs with an answer's name is marked as given."""
 
-    def loose(name: str) -> str:
-        return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+    def own_name(name: str) -> str:
+        if name in answers:
+            while name in answers or name in given:
+                name += " (given)"
+        return name
 
-    frame = table.frame
-    by_loose_name = {loose(name): name for name in frame.columns}
-    found = {name: name if name in frame else by_loose_name.get(loose(name), "") for name in encoding.levels}
-    if not table.decisions.header and frame.shape[1] == len(found):
-        found = dict(zip(found, frame.columns, strict=True))
-    if absent := [name for name, column in found.items() if not column]:
-        raise InputError(
-            f"The file lacks {listed(absent)}, which the model needs. It has {listed(list(frame.columns))}."
-        )
-    for name, column in found.items():
-        if (
-            encoding.levels[name] is None
-            and not pd.api.types.is_numeric_dtype(frame[column])
-            and frame[column].notna().any()
-        ):
-            words = frame[column][pd.to_numeric(frame[column], errors="coerce").isna()].dropna()
-            raise InputError(
-                f"The model needs numbers in {quoted(column)}, and the file has {listed(words.unique()[:3].tolist())}."
-            )
-    return pd.DataFrame({name: frame[column] for name, column in found.items()})
+    return given.rename(columns=own_name).join(answers)

@@ -7,7 +7,7 @@ from logit_core.data.source import encoding_of, resolve
 from logit_core.metrics import METRICS
 from logit_core.studies.curves import Curve
 from logit_core.studies.explaining.inference import coefficients
-from logit_core.studies.prediction import predictions
+from logit_core.studies.prediction import beside, predictions
 from logit_ui.descriptions import model_name
 from logit_ui.export.code import Recipe
 from logit_ui.lab import Lab
@@ -32,10 +32,10 @@ def coefficient_table(lab: Lab) -> pd.DataFrame:
 def prediction_table(lab: Lab) -> pd.DataFrame:
     """The training and validation rows. The test rows' answers would give the test score away."""
     rows = np.sort(lab.split.development)
-    given = labeled_rows(lab).iloc[rows].reset_index(drop=True)
+    given = lab.table.as_typed().iloc[lab.dataset.row_numbers(rows) - 1].reset_index(drop=True)
     answers = predictions(lab.problem, lab.theta, lab.settings.view.threshold, lab.dataset.X[rows])
     answers.insert(0, "used for", np.where(np.isin(rows, lab.split.train), "training", "validation"))
-    return given.join(answers, suffixes=(" (given)", ""))
+    return beside(given, answers)
 
 
 def curve_table(curve: Curve) -> pd.DataFrame:

@@ -14,13 +14,16 @@ MOST_BYTES = 80 * 2**20  # room for the largest table that can be uploaded
 
 
 def experiment_file(page: str, current: Settings, own: Source | None) -> bytes:
+    table = own if current.data.dataset == "upload" else None
     content = {
         "format": FORMAT,
         "version": VERSION,
         "page": page,
         "settings": for_others(with_guesses_stated(current, own), with_own_data=True).as_text(),
-        "table": pack_table(own.frame) if own and current.data.dataset == "upload" else None,
+        "table": pack_table(table.frame) if table else None,
     }
+    if table and table.schema.text:
+        content["schema"] = table.schema.text
     return json.dumps(content, indent=1).encode()
 
 
@@ -38,7 +41,7 @@ def open_experiment(data: bytes) -> tuple[str, Opened]:
             case {"page": str(page), "settings": dict(texts), "table": str() | None as table} if all(
                 isinstance(text, str) for text in texts.values()
             ):
-                return page, open_stored(texts, table, version)
+                return page, open_stored(texts, table, version, str(rest.get("schema", "")))
             case _:
                 raise InputError("It is damaged: a part is missing.")
     except InputError as error:

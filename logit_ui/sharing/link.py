@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 
 from logit_core.data.packing import pack_table, unpack_table
 from logit_core.data.reading.options import ReadOptions
+from logit_core.data.reading.schema import Schema
 from logit_core.data.source import Source, uploaded_source
 from logit_core.data.stated import stated
 from logit_core.errors import InputError
@@ -75,6 +76,8 @@ def share_link(page_url: str, current: Settings, own: Source | None = None, shor
         if own.frame.size > MOST_CELLS_TO_TRY:
             raise _too_long()
         parameters["table"] = pack_table(own.frame)
+        if own.schema.text:
+            parameters["schema"] = own.schema.text
     link = f"{page_url}?{_query({**parameters, 'end': '1'})}"
     if len(link) > LONGEST_LINK:
         raise _too_long()
@@ -100,20 +103,19 @@ def open_link(parameters: Mapping[str, str]) -> Opened:
         if parameters.get("end") != "1":
             raise InputError("It is cut short. Ask for the whole link, which ends in end=1.")
         # Mail and chat programs add parameters of their own.
-        return open_stored(
-            {name: text for name, text in parameters.items() if name in SETTINGS}, parameters.get("table"), version
-        )
+        texts = {name: text for name, text in parameters.items() if name in SETTINGS}
+        return open_stored(texts, parameters.get("table"), version, parameters.get("schema", ""))
     except InputError as error:
         raise InputError(f"This link could not be opened, and nothing was taken from it. {error}") from error
 
 
-def open_stored(texts: Mapping[str, str], table: str | None, version: int) -> Opened:
+def open_stored(texts: Mapping[str, str], table: str | None, version: int, schema: str = "") -> Opened:
     """Stored settings and data, whole or not at all."""
     values, _ = parse_settings(texts)
     if bad := [name for name in texts if name not in values]:
         accepts = f", which must be {SETTINGS[bad[0]].kind.accepts}" if bad[0] in SETTINGS else ""
         raise InputError(f"It is damaged at the setting {quoted(bad[0])}{accepts}.")
-    source = None if table is None else uploaded_source(unpack_table(table))
+    source = None if table is None else uploaded_source(unpack_table(table), Schema.from_text(schema))
     if source and source.key != values.get("table_id"):
         raise InputError("The data in it is not the data that its settings are for.")
     return Opened(migrated(values, version), source)

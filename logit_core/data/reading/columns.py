@@ -1,23 +1,24 @@
 """From columns of text to numbers and labels. Nothing is changed or dropped without a note."""
 
 import re
-import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
-from logit_core.arrays import Floats
-from logit_core.data.reading.layout import tidy
+from logit_core.arrays import Bools, Floats
+from logit_core.data.reading.grid import Grid
+from logit_core.data.reading.missing import equals_marker, is_marked
+from logit_core.data.reading.names import loose_label, tidy
 from logit_core.data.reading.numbers import DASHES, Readings, needs_decimal_point, plain_numbers
-from logit_core.data.reading.options import ReadOptions
+from logit_core.data.reading.schema import Schema
 from logit_core.errors import InputError
 from logit_core.limits import MAX_CLASSES
 from logit_core.progress import each
 from logit_core.wording import counted, listed, quoted
 
-_WITH_UNIT = re.compile(r"[-+]?[0-9][0-9.,]* ?([A-Za-zµ°][A-Za-z²³/]{0,7})")
+WITH_UNIT = re.compile(r"[-+]?[0-9][0-9.,]* ?([A-Za-zµ°][A-Za-z²³/]{0,7})")
 
 STRAY_SHARE = 0.05
 MOST_LABELS_TIDIED = 5_000  # more are names or free text
@@ -29,57 +30,87 @@ class _Column:
     texts: pd.Series  # NaN where missing, indexed by line
     readings: Readings | None  # None for labels
     notes: list[str]
+    unit: str = ""
 
 
-def read_columns(texts: dict[str, pd.Series], options: ReadOptions) -> tuple[pd.DataFrame, str, list[str]]:
-    """The table, the decimal mark that it mostly uses, and the notes."""
-    columns = each(lambda name: _study(name, texts[name], options), list(texts))
-    # A workbook's own numbers come with a point, whatever its texts use.
+def read_columns(grid: Grid) -> tuple[pd.DataFrame, Schema, list[str]]:
+    """The table, how its cells were written, and the notes."""
+    options = grid.decisions
+    columns = each(lambda name: _study(name, grid), list(grid.texts))
+    # Without a separator, nothing hints at the file's language, and the point is taken.
     leaning = sum(np.sign(c.readings.leaning) for c in columns if c.readings) if options.separator else 1
+    usual = options.decimal or ("," if leaning < 0 else ".")
     values: dict[str, np.ndarray | ExtensionArray] = {}
+    other_decimals, notes = [], []
     for column in columns:
         if column.readings is None:
-            values[column.name] = _labels(column, options.merge_spellings)
+            gaps = column.texts.isna().to_numpy() | _marked_codes(column.texts, options.missing, usual)
+            values[column.name] = _labels(replace(column, texts=column.texts.mask(gaps)), options.merge_spellings)
         else:
             decimal = options.decimal or _decimal_mark(column, column.readings, leaning, options.separator)
-            values[column.name] = _numbers(column, column.readings.values(decimal, strict=bool(options.decimal)))
-    notes = [note for column in columns for note in column.notes]
-    return pd.DataFrame(values, copy=False), options.decimal or ("," if leaning < 0 else "."), notes
+            numbers = column.readings.values(decimal, strict=bool(options.decimal))
+            marked = equals_marker(numbers, options.missing, decimal)
+            gaps = column.texts.isna().to_numpy() | marked
+            values[column.name] = _numbers(column, np.where(marked, np.nan, numbers), gaps)
+            if decimal != usual:
+                other_decimals.append((column.name, decimal))
+        notes += _gap_notes(grid.texts[column.name], gaps, column.name) + column.notes
+    schema = Schema(
+        decimal=usual,
+        other_decimals=tuple(other_decimals),
+        units=tuple((column.name, column.unit) for column in columns if column.unit),
+        missing=options.missing,
+        merge_spellings=options.merge_spellings,
+        header=bool(options.header),
+        encoding=None if options.encoding == "utf_8" else options.encoding,
+    )
+    return pd.DataFrame(values, copy=False), schema, notes
 
 
-def _study(name: str, texts: pd.Series, options: ReadOptions) -> _Column:
-    notes = []
-    if (gaps := texts.isin(["", *options.missing])).any():
-        kinds = " or ".join(quoted(text) if text else "an empty cell" for text in texts[gaps].unique())
-        note = f"{quoted(name)} has {counted(int(gaps.sum()), 'missing value')}, written as {kinds}."
-        notes += [note] * (not gaps.all())
+def _marked_codes(texts: pd.Series, markers: tuple[str, ...], decimal: str) -> Bools:
+    """Numbers among labels that equal a marker."""
+    if not any(map(str.isdigit, "".join(markers))):
+        return np.zeros(len(texts), bool)
+    numbers = Readings.of_column(texts, np.zeros(len(texts), bool)).values(decimal, strict=False)
+    return equals_marker(numbers, markers, decimal)
+
+
+def _gap_notes(texts: pd.Series, gaps: Bools, name: str) -> list[str]:
+    if gaps.all() or not gaps.any():
+        return []
+    kinds = " or ".join(quoted(text) if text else "an empty cell" for text in texts[gaps].unique())
+    return [f"{quoted(name)} has {counted(int(gaps.sum()), 'missing value')}, written as {kinds}."]
+
+
+def _study(name: str, grid: Grid) -> _Column:
+    texts, stored, options, notes = grid.texts[name], grid.stored_numbers[name], grid.decisions, list[str]()
+    if (gaps := is_marked(texts, options.missing)).any():
         texts = texts.mask(gaps)
-    if name in options.text_columns:
+    if name in options.text_columns or name in grid.categories:
         return _Column(name, texts, None, notes)
     if unit := _shared_unit(texts):
         notes.append(f"Every value of {quoted(name)} ends in {quoted(unit)}, which is read as its unit.")
         texts = texts.str.removesuffix(unit).str.strip()
 
     # Most columns are plain numbers, and one that no thousands point could explain settles it.
-    plain = None if options.decimal == "," else plain_numbers(texts)
+    all_stored = bool((stored | gaps).all())
+    plain = None if options.decimal == "," and not all_stored else plain_numbers(texts)
     if plain is not None:
         plain = np.where(np.isfinite(plain), plain, np.nan)
-        if any(map(needs_decimal_point, texts.head(50).dropna())):
-            return _Column(name, texts, Readings(plain, np.full(len(plain), np.nan)), notes)
-        if not texts.str.contains(".", regex=False).any():
-            return _Column(name, texts, Readings(plain, plain), notes)
+        if not all_stored and any(map(needs_decimal_point, texts.head(50).dropna())):
+            return _Column(name, texts, Readings(plain, np.full(len(plain), np.nan)), notes, unit)
+        if all_stored or not texts.str.contains(".", regex=False).any():
+            return _Column(name, texts, Readings(plain, plain), notes, unit)
 
-    codes, distinct = pd.factorize(texts.fillna(""))
-    found = Readings.of(pd.Series(distinct))
-    readings = Readings(found.point[codes], found.comma[codes])
+    readings = Readings.of_column(texts, stored)
     words = texts[~readings.is_number & ~gaps & ~texts.isin(DASHES)]
     numbers = int(readings.is_number.sum())
     few_words = len(words) <= max(1, STRAY_SHARE * numbers) and numbers >= len(words)
     measured = numbers > len(words) and (
-        found.is_number.sum() > MAX_CLASSES or (np.nan_to_num(found.values(".", False)) % 1).any()
+        (np.nan_to_num(readings.values(".", False)) % 1).any() or texts[readings.is_number].nunique() > MAX_CLASSES
     )
     if numbers and (few_words or measured):
-        return _Column(name, texts, readings, notes)
+        return _Column(name, texts, readings, notes, unit)
     if numbers >= len(words) > 0:
         notes.append(
             f"{quoted(name)} mixes numbers with words, such as {quoted(words.iloc[0])} on line {words.index[0]:,}, "
@@ -90,7 +121,7 @@ def _study(name: str, texts: pd.Series, options: ReadOptions) -> _Column:
 
 def _shared_unit(texts: pd.Series) -> str:
     """The "mm" of 39.1 mm, if all values have it. With mixed units, the numbers would mislead."""
-    found = _WITH_UNIT.fullmatch(next(iter(texts.head(200).dropna()), ""))
+    found = WITH_UNIT.fullmatch(next(iter(texts.head(200).dropna()), ""))
     return found[1] if found and texts.dropna().str.fullmatch(rf"[-+]?[0-9][0-9.,]* ?{found[1]}").all() else ""
 
 
@@ -113,17 +144,21 @@ def _decimal_mark(column: _Column, readings: Readings, file_leaning: int, separa
     return "."
 
 
-def _numbers(column: _Column, values: Floats) -> np.ndarray:
+def _numbers(column: _Column, values: Floats, gaps: Bools) -> np.ndarray:
     unread = np.isnan(values)
     if not unread.any():
         return values.astype(np.int64) if np.abs(values).max() < 2**53 and (values == np.rint(values)).all() else values
-    if len(strays := column.texts[unread].dropna()):
-        others = f", as are {counted(len(strays) - 1, 'more value')}" * (len(strays) > 1)
-        column.notes.append(
-            f"{quoted(strays.iloc[0])} on line {strays.index[0]:,} is not a number, "
-            f"so it is read as missing in {quoted(column.name)}{others}."
-        )
+    if len(strays := column.texts[unread & ~gaps]):
+        column.notes.append(stray_note(strays, column.name))
     return values
+
+
+def stray_note(strays: pd.Series, column: str) -> str:
+    others = f", as are {counted(len(strays) - 1, 'more value')}" if len(strays) > 1 else ""
+    return (
+        f"{quoted(strays.iloc[0])} on line {strays.index[0]:,} is not a number, "
+        f"so it is read as missing in {quoted(column)}{others}."
+    )
 
 
 def _labels(column: _Column, merge_spellings: bool) -> ExtensionArray:
@@ -132,8 +167,7 @@ def _labels(column: _Column, merge_spellings: bool) -> ExtensionArray:
         return column.texts.array
     spellings: dict[str, list[str]] = {}
     for text in map(str, counts.index):
-        loose = unicodedata.normalize("NFKC", tidy(text)).casefold().removesuffix(".")
-        spellings.setdefault(loose if merge_spellings else tidy(text), []).append(text)
+        spellings.setdefault(loose_label(text) if merge_spellings else tidy(text), []).append(text)
     merged = [group for group in spellings.values() if len(set(map(tidy, group))) > 1]
     if merged:
         column.notes.append(

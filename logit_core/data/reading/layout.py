@@ -1,7 +1,6 @@
 """Where the table is among a file's rows: its header, its body, and what surrounds them."""
 
 import re
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
@@ -10,6 +9,9 @@ import pandas as pd
 
 from logit_core.arrays import Bools
 from logit_core.data.reading.cells import Cells
+from logit_core.data.reading.headings import Headings, declared_headings
+from logit_core.data.reading.missing import is_marked
+from logit_core.data.reading.names import count_names, tidy
 from logit_core.data.reading.numbers import DASHES, Readings
 from logit_core.data.reading.options import ReadOptions
 from logit_core.errors import InputError
@@ -34,6 +36,7 @@ class Layout:
     header: bool
     skip_lines: int
     notes: list[str]
+    categories: tuple[int, ...]  # columns that a row of types declares to be categorical
 
 
 class _Head:
@@ -45,10 +48,10 @@ class _Head:
         self.rows = [cells.row(index) for index in range(len(cells))]
         shown = [*range(self.width)][: HEAD_COLUMNS - 1] + [self.width - 1] * (self.width >= HEAD_COLUMNS)
         self.texts = np.array([[row[at] if at < len(row) else "" for at in shown] for row in self.rows], object)
-        readings = Readings.of(pd.Series(self.texts.ravel(), dtype="str"))
-        self.values = readings.values(".", strict=False).reshape(self.texts.shape)
+        texts = pd.Series(self.texts.ravel(), dtype="str")
+        self.values = Readings.of(texts).values(".", strict=False).reshape(self.texts.shape)
         self.numbers = ~np.isnan(self.values)
-        self.words = ~self.numbers & ~np.isin(self.texts, np.array(["", *missing, *DASHES], object))
+        self.words = ~self.numbers & ~is_marked(texts, (*missing, *DASHES)).reshape(self.texts.shape)
         later = slice(len(cells) // 2, None)
         self.numeric = self.numbers[later].sum(axis=0) >= np.maximum(1, self.words[later].sum(axis=0))
         self.fullness = float(np.median(cells.filled[later]))
@@ -80,6 +83,8 @@ class _Head:
         """The row of the header, or of the first data if there is none."""
         wide = [row for row in range(len(self.rows)) if self.is_wide(row)] or [0]
         first = wide[0]
+        if declared_headings(self.cells, first).rows:
+            return first, True
         # Details of an export can look like data or a header, but a blank line sets them off.
         after_gap = [
             row for row in wide[1:8] if self.cells.lines[row] > self.cells.lines[row - 1] + 1 and self.is_wordy(row)
@@ -98,7 +103,12 @@ class _Head:
         block = [first]
         while self.numeric.any() and block[-1] + 2 < len(self.rows) and self.is_extra_heading(block[-1] + 1):
             block.append(block[-1] + 1)
-        return max(block, key=lambda row: (len(set(self.rows[row]) - {""}), not self.is_units(row), row)), True
+        return max(block, key=lambda row: (len(set(self.rows[row]) - {""}), not self.is_units(row), -row)), True
+
+    def find_names(self, names: tuple[str, ...]) -> int | None:
+        """The first row with the most of these column names, if any has one."""
+        counts = [count_names(row, names) for row in self.rows] if names else [0]
+        return counts.index(max(counts)) if any(counts) else None
 
     def is_full(self, row: int) -> bool:
         return bool(self.cells.filled[row] >= self.width - 1 and not self.recurs(row).any())
@@ -113,7 +123,7 @@ class _Head:
         return bool(is_heading and not self.numbers[row].any() and not self.recurs(row).any())
 
 
-def find_layout(cells: Cells, options: ReadOptions) -> Layout:
+def find_layout(cells: Cells, options: ReadOptions, expected: tuple[str, ...]) -> Layout:
     everything = cells
     cells = cells.only(cells.lines > (options.skip_lines or 0))
     if not len(cells):
@@ -123,6 +133,10 @@ def find_layout(cells: Cells, options: ReadOptions) -> Layout:
     if options.skip_lines is not None:
         first, header = 0, head.is_wordy(0) or head.counts_columns(0)
     header = header if options.header is None else options.header
+    if (named := head.find_names(expected)) is not None:
+        first, header = named, True
+    elif expected and options.header is False:
+        first = next((row for row in range(len(head.rows)) if head.cells.lengths[row] >= head.width), 0)
 
     notes = []
     if above := int((everything.lines < cells.lines[first]).sum()):
@@ -130,11 +144,17 @@ def find_layout(cells: Cells, options: ReadOptions) -> Layout:
             f"Skipped {counted(above, 'line')} above the table, starting {quoted(' '.join(everything.row(0)).strip())}."
         )
     body = cells.only(slice(first + header, None))
+    headings = declared_headings(cells, first) if header else Headings()
+    extras = dict.fromkeys(range(headings.rows), "which describes the columns")
+    doubtful = _extras(body, head, first + header, header) if options.drop_extras or expected else {}
     if options.drop_extras:
-        extras = _extras(body, head, first + header, header)
-        notes += [f"Left out line {body.lines[row]:,}, {what}." for row, what in sorted(extras.items())[:5]]
-        notes += [f"Left out {counted(len(extras) - 5, 'more such line')}."] * (len(extras) > 5)
-        body = body.only(~np.isin(np.arange(len(body)), list(extras)))
+        extras = doubtful | extras
+    elif kept := sorted(doubtful.keys() - extras.keys()):
+        notes.append(f"Line {body.lines[kept[0]]:,} may not be a row of data, and is kept like every other row.")
+    notes += [f"Left out line {body.lines[row]:,}, {what}." for row, what in sorted(extras.items())[:5]]
+    if len(extras) > 5:
+        notes.append(f"Left out {counted(len(extras) - 5, 'more such line')}.")
+    body = body.only(~np.isin(np.arange(len(body)), list(extras)))
     if not len(body):
         raise InputError("The file has a header and no rows of data.")
 
@@ -149,12 +169,7 @@ def find_layout(cells: Cells, options: ReadOptions) -> Layout:
     )
     notes += _check_lengths(body, stated, len(names) or head.width, options.separator)
     names += [""] * (int(body.used.max()) - len(names))
-    return Layout(names, body, header, int(cells.lines[first]) - 1, notes)
-
-
-def tidy(text: str) -> str:
-    """One form for each accent, single spaces, and no invisible characters."""
-    return " ".join(re.sub(r"[\x00-\x08\x0e-\x1f\u200b\ufeff]", "", unicodedata.normalize("NFC", text)).split())
+    return Layout(names, body, header, int(cells.lines[first]) - 1, notes, headings.categories)
 
 
 def _extras(body: Cells, head: _Head, offset: int, header: bool) -> dict[int, str]:
@@ -167,8 +182,10 @@ def _extras(body: Cells, head: _Head, offset: int, header: bool) -> dict[int, st
         names = head.rows[offset - 1]
         repeats = np.flatnonzero((first_cells == names[0]).to_numpy() & (body.used == len(names)))[:1000]
         extras |= {row: "a repeat of the header" for row in repeats.tolist() if body.row(row) == names}
-        if offset + 1 < len(head.rows) and head.numeric.any() and head.is_extra_heading(offset):
-            extras.setdefault(0, "which holds units or more headings")
+        for row in range(offset, len(head.rows) - 1):
+            if not (head.numeric.any() and head.is_extra_heading(row)):
+                break
+            extras.setdefault(row - offset, "which holds units or more headings")
     is_comment = first_cells.str.startswith(("#", "```")).to_numpy() & (body.used != head.width)
     extras |= dict.fromkeys(
         np.flatnonzero(is_comment & (body.lengths != np.median(body.lengths))).tolist(), "a comment"

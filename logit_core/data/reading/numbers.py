@@ -47,6 +47,14 @@ class Readings:
 
         return cls(read(".", ","), read(",", "."))
 
+    @classmethod
+    def of_column(cls, texts: pd.Series, stored: Bools) -> Self:
+        """Each distinct text is read once. A cell that is `stored` as a number is the same under either mark."""
+        codes, distinct = pd.factorize(texts.fillna(""))
+        found = cls.of(pd.Series(distinct))
+        point, comma = found.point[codes], found.comma[codes]
+        return cls(point, np.where(stored & ~np.isnan(point), point, comma))
+
     @property
     def is_number(self) -> Bools:
         return ~np.isnan(self.point) | ~np.isnan(self.comma)

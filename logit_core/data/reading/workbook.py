@@ -1,87 +1,134 @@
-"""From the bytes of an .xlsx workbook to the cells of one sheet."""
+"""From the bytes of an .xlsx, .xls or .ods workbook to the cells of one sheet."""
 
-import datetime
-import io
-import warnings
-import zipfile
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
-from typing import Any
+import json
+import subprocess
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from logit_core.data.reading.cells import ROW_OF_TEXT, Cells, check_size
+from logit_core.arrays import Bools
+from logit_core.data.reading import archive, formats
+from logit_core.data.reading.archive import Range
+from logit_core.data.reading.cells import Cells, check_size, check_unpacked
+from logit_core.data.reading.grid import Grid, grid_of
 from logit_core.data.reading.options import ReadOptions
 from logit_core.errors import InputError
-from logit_core.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
+from logit_core.limits import MAX_CELLS
 from logit_core.progress import report
-from logit_core.wording import listed, quoted
+from logit_core.wording import counted, listed, quoted
 
-ZIP_SIGNATURE = b"PK\x03\x04"
-MOST_INFLATION = 100  # real workbooks unpack to 5 to 20 times their size
-
-
-def workbook_cells(data: bytes, options: ReadOptions) -> tuple[Cells, ReadOptions, tuple[str, ...]]:
-    """The cells of the chosen sheet, or else of the first that holds a table, and every sheet's name."""
-    import openpyxl  # slow to import, and most visits never need it
-
-    try:
-        _check_archive(data)
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = {sheet.title: sheet for sheet in book.worksheets}
-            if options.sheet is not None and options.sheet not in sheets:
-                raise InputError(f"The workbook has no sheet {quoted(options.sheet)}, only {listed(list(sheets))}.")
-            name = options.sheet or max(sheets, key=lambda title: _holds_a_table(sheets[title]))
-            rows = pa.concat_arrays([pa.array([], ROW_OF_TEXT), *_batches(sheets[name])])
-    except InputError:
-        raise
-    except Exception as error:  # a damaged archive can fail anywhere in the zip, XML or workbook code
-        raise InputError("This file is damaged, or is not an .xlsx workbook. Save it again as .xlsx or CSV.") from error
-    return Cells.of(rows, np.arange(len(rows)) + 1), replace(options, sheet=name), tuple(sheets)
+BASE_MEMORY, MEMORY_PER_CELL = 350 * 2**20, 80  # in bytes, for the process that reads the sheet
 
 
-def _check_archive(data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        # zipfile never reads past a member's stated size, so the stated sizes can be trusted.
-        unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > min(MAX_UNPACKED_BYTES, max(MOST_INFLATION * len(data), 2**22)):
-            raise InputError(
-                f"This workbook unpacks to {unpacked / 2**20:,.0f} MB, far beyond its size or the limit of "
-                f"{MAX_UNPACKED_BYTES // 2**20} MB. Remove rows or sheets, or save the one sheet as CSV."
-            )
-        for member in archive.infolist():
-            if "worksheets/" in member.filename and member.file_size > 20 * MAX_ROWS:
-                sheet = archive.read(member)
-                check_size(sheet.count(b"</c></row>"))
+@dataclass(frozen=True, eq=False)
+class _Sheet:
+    name: str
+    all_names: tuple[str, ...]
+    texts: pa.Array  # row after row, from the sheet's first row and its first filled column
+    is_number: Bools
+    width: int
+    first_column: int
+    merged: list[Range]
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # the stated ones are often wrong
-    for row in sheet.iter_rows(values_only=True):
-        texts = [_text(value) for value in row[: MAX_COLUMNS + 1]]
-        while texts and not texts[-1]:
-            texts.pop()
-        yield texts
+def workbook_grid(data: bytes, options: ReadOptions, expected: tuple[str, ...]) -> Grid:
+    """Of the chosen sheet, or else of the first visible one that holds a table."""
+    is_archive, notes = data.startswith(formats.ZIP_SIGNATURE), []
+    if not is_archive:
+        _check_legacy_file(data)
+    with formats.damage_reported("workbook"):
+        cell_count = archive.checked_cell_count(data) if is_archive else 0
+        is_ods = is_archive and archive.is_ods(data)  # calamine does not know its merged cells
+        request = {"sheet": options.sheet, "merged": not is_ods, "memory": BASE_MEMORY + MEMORY_PER_CELL * cell_count}
+        sheet = _read_apart(data, request, options.sheet)
+        merged = archive.merged_ods_ranges(data, sheet.name) if is_ods else sheet.merged
+        unsaved = archive.unsaved_formulas(data, sheet.name) if is_archive else []
+        cells, filled = _cells(sheet, merged)
+    if unsaved:
+        notes.append(
+            f"The sheet has {counted(len(unsaved), 'formula')} with no saved value, such as {unsaved[0]}. They are "
+            "read as missing. Open the workbook in a spreadsheet program and save it, which stores their values."
+        )
+    if filled:
+        notes.append(f"Filled {counted(filled, 'merged cell')} with the value that each shows.")
+    grid = grid_of(cells, formats.WORKBOOK, replace(options, sheet=sheet.name), expected)
+    return replace(grid, sheets=sheet.all_names, notes=(*notes, *grid.notes))
 
 
-def _holds_a_table(sheet: Any) -> tuple[bool, bool]:
-    rows = sum(len(row) > 1 for row in islice(_rows(sheet), 50))
-    return rows > 10, rows > 1
+def _check_legacy_file(data: bytes) -> None:
+    """An .xls shares its container with other files, which the names of their streams tell apart."""
+    streams = {
+        "EncryptedPackage": "protected by a password",
+        "WordDocument": "a Word document",
+        "PowerPoint Document": "a PowerPoint presentation",
+    }
+    for stream, what in streams.items():
+        if stream.encode("utf_16_le") in data and "Workbook".encode("utf_16_le") not in data:
+            raise formats.unreadable(what)
 
 
-def _batches(sheet: Any) -> Iterator[pa.Array]:
-    expected, rows, seen, filled, widest = sheet.max_row or MAX_ROWS, _rows(sheet), 0, 0, 0
-    while batch := list(islice(rows, 200)):
-        seen, filled, widest = seen + len(batch), filled + sum(map(bool, batch)), max(widest, *map(len, batch))
-        check_size(max(filled, seen // 6), widest)
-        report(min(1, seen / expected))
-        yield pa.array(batch, ROW_OF_TEXT)
+def _read_apart(data: bytes, request: Mapping[str, object], name: str | None) -> _Sheet:
+    command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_process.py"))]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdin
+        assert process.stdout
+        try:
+            with process.stdin:
+                process.stdin.write(json.dumps(request).encode() + b"\n" + data)
+            sheet = _received(process.stdout, name)
+            complaint = process.stderr.read() if process.stderr else b""
+            if process.wait() == 0 and sheet:
+                return sheet
+        finally:
+            process.kill()
+    if b"memory" in complaint.lower() or b"exceed" in complaint.lower():
+        raise InputError(
+            f"A sheet spans more than {MAX_CELLS:,} cells, or holds too much text to read. "
+            "Remove cells far from the table, or save the one sheet as CSV."
+        )
+    raise ValueError(complaint)
 
 
-def _text(value: object) -> str:
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    return "" if value is None else str(value)
+def _received(lines: IO[bytes], wanted: str | None) -> _Sheet | None:
+    outline = json.loads(lines.readline() or "null")
+    if outline is None:
+        return None
+    name, names = outline["sheet"], tuple(outline["sheets"])
+    if wanted not in (None, name):
+        raise InputError(f"The workbook has no sheet {quoted(wanted)}, only {listed(names)}.")
+    (first_row, first_column), (last_row, last_column) = outline["start"] or (0, 0), outline["end"] or (0, 0)
+    width = last_column - first_column + 1
+    check_size(last_row - first_row + 1, width)
+    check_size(last_row // 2, width // 2)  # the empty rows above the table are sent too
+    texts, is_number = [pa.array([], pa.large_string())], bytearray()
+    for line in lines:
+        cells, flags = json.loads(line)
+        texts.append(pa.array(cells, pa.large_string()))
+        is_number += flags.encode()
+        report(len(is_number) / width / (last_row + 1))
+    numbers = np.frombuffer(is_number, np.uint8) == ord("1")
+    return _Sheet(name, names, pa.concat_arrays(texts), numbers, width, first_column, outline["merged"])
+
+
+def _cells(sheet: _Sheet, merged: list[Range]) -> tuple[Cells, int]:
+    """The cells with merged ones filled in, and how many those are."""
+    texts, is_number, filled = sheet.texts, sheet.is_number, 0
+    if merged:
+        own = np.arange(len(texts)).reshape(-1, sheet.width)
+        source, lengths = own.copy(), pc.binary_length(texts).to_numpy().reshape(own.shape)
+        for (top, left), (bottom, right) in merged:
+            left, right = left - sheet.first_column, right - sheet.first_column
+            if top < len(own) and 0 <= left < sheet.width and lengths[top, left]:
+                # A title across the table stays one cell, or it would look like a header.
+                is_title = np.count_nonzero(lengths[top]) == 1
+                source[top : bottom + 1, left : left + 1 if is_title else right + 1] = own[top, left]
+        check_unpacked(int(lengths.ravel()[source].sum()))
+        texts, is_number, filled = texts.take(source.ravel()), is_number[source.ravel()], int((source != own).sum())
+    rows = pa.ListArray.from_arrays(np.arange(0, len(texts) + 1, sheet.width, dtype=np.int32), texts)
+    return Cells.of(rows, np.arange(len(rows)) + 1, is_number), filled

@@ -5,6 +5,7 @@ A file becomes the current data only once it gives a model. Until then the data 
 
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,9 @@ import pyarrow
 import streamlit as st
 
 from logit_core import InputError, ReadOptions, read_table
+from logit_core.data.reading import formats
 from logit_core.data.reading.options import DECIMAL_MARKS, ENCODINGS, MISSING_MARKERS, SEPARATORS
+from logit_core.data.reading.reader import read_grid
 from logit_core.data.source import Source, dataset_of, uploaded_source
 from logit_core.data.split import split_rows
 from logit_core.limits import MAX_FILE_BYTES
@@ -22,6 +25,7 @@ from logit_ui import state, undo, workspace
 from logit_ui.cache import cached
 from logit_ui.messages import aside, notice
 from logit_ui.own_data import Offer, Upload
+from logit_ui.tables import file_uploader
 
 PREVIEW_ROWS = 100
 PREVIEW_COLUMNS = 100
@@ -43,10 +47,20 @@ def offer_file(name: str, data: bytes, **more: Any) -> None:
     st.session_state["offer"] = Offer(name, data, **more)
 
 
-def offer_edit(name: str, csv: bytes, columns: Columns) -> None:
+def offer_edit(name: str, csv: bytes, original: Source, columns: Columns) -> None:
     """An edited table, as pandas writes it. There is nothing to guess, and the model's settings stay."""
-    options = ReadOptions("utf_8", ",", ".", None, 0, True, missing=(), drop_extras=False)
-    offer_file(name, csv, options=options, columns=columns, continues=True, is_edit=True)
+    options = ReadOptions(
+        encoding="utf_8",
+        separator=",",
+        decimal=".",
+        skip_lines=0,
+        header=True,
+        missing=(),
+        drop_extras=False,
+        merge_spellings=original.schema.merge_spellings,
+        text_columns=tuple(name for name, profile in original.profiles.items() if not profile.numeric),
+    )
+    offer_file(name, csv, options=options, columns=columns, continues=True, edit_of=original.schema)
 
 
 def take_offer() -> bool:
@@ -76,10 +90,16 @@ def take_offer() -> bool:
 
 def _source_of(offer: Offer) -> Source:
     offer.table, offer.problem = None, ""
-    # The cells as typed are needed only for predictions, and take more room than the file.
-    offer.table = replace(read_table(offer.data, offer.name, offer.options), as_typed=pd.DataFrame())
+    offer.table = read_table(offer.data, offer.name, offer.options)
     pyarrow.default_memory_pool().release_unused()
-    return uploaded_source(offer.table.frame)
+    if offer.edit_of:
+        return uploaded_source(offer.table.frame, offer.edit_of)
+    reread = partial(_cells_as_typed, offer.data, offer.name, offer.options)
+    return uploaded_source(offer.table.frame, offer.table.schema, reread)
+
+
+def _cells_as_typed(data: bytes, name: str, options: ReadOptions) -> pd.DataFrame:
+    return read_grid(data, name, options).as_typed
 
 
 def _awaited_source(offer: Offer) -> Source | None:
@@ -141,11 +161,11 @@ def file_inputs() -> None:
         offer_file("pasted table", st.session_state["data:paste"].encode(errors="replace"))
 
     with st.container(horizontal=True, vertical_alignment="center", key="file-inputs"):
-        st.file_uploader(
-            "Upload a table: CSV, TSV, space-separated text or .xlsx",
-            key=key,
+        file_uploader(
+            "Upload a table: CSV or other text, a workbook, ARFF, Stata, SPSS or Parquet",
+            key,
+            MAX_FILE_BYTES,
             on_change=on_upload,
-            max_upload_size=MAX_FILE_BYTES // 2**20,
             help="It stays in this server's memory, for this tab alone.",
         )
         with st.popover("Paste a table", icon=":material/content_paste:"), st.form("paste", border=False):
@@ -205,6 +225,8 @@ def preview() -> None:
 def _decisions(offer: Offer) -> None:
     table, options = offer.table, offer.options
     taken = table.decisions if table else options
+    format = table.format if table else formats.TEXT
+    has_lines = format in (formats.TEXT, formats.WORKBOOK)  # the other formats state their own header
 
     def overrule(name: str, value: Any = None) -> dict[str, Any]:
         """The arguments of a widget that shows one decision and overrules it."""
@@ -217,7 +239,7 @@ def _decisions(offer: Offer) -> None:
 
         return {"key": key, "on_change": on_change}
 
-    def menu(label: str, name: str, labels: dict[Any, str], help: str) -> None:
+    def menu(label: str, name: str, labels: dict[Any, str], help: str, width: int = 170) -> None:
         st.selectbox(
             label,
             list(labels),
@@ -225,38 +247,40 @@ def _decisions(offer: Offer) -> None:
             labels.__getitem__,
             help=help,
             placeholder="Not known",
-            width=170,
+            width=width,
             **overrule(name),
         )
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if table and table.sheets:
             menu("Sheet", "sheet", {name: name for name in table.sheets}, "The workbook's sheet that holds the table.")
-        else:
-            menu("Encoding", "encoding", ENCODINGS, "How letters are stored. If accents look wrong, try another.")
+        if format in (formats.TEXT, formats.ARFF):
+            menu("Encoding", "encoding", ENCODINGS, "How letters are stored. If accents look wrong, try another.", 270)
+        if format == formats.TEXT:
             menu("Separator", "separator", SEPARATORS, "What stands between the values of a row.")
         menu("Decimal mark", "decimal", DECIMAL_MARKS, "The other mark is then read as a thousands mark.")
-        menu(
-            "First line",
-            "header",
-            {True: "column names", False: "data"},
-            "What the first line after the skipped ones holds.",
-        )
-        st.number_input(
-            "Lines to skip",
-            0,
-            1000,
-            None,
-            help="Titles or comments above the table.",
-            width=170,
-            **overrule("skip_lines", min(taken.skip_lines or 0, 1000)),
-        )
+        if has_lines:
+            menu(
+                "First line",
+                "header",
+                {True: "column names", False: "data"},
+                "What the first line after the skipped ones holds.",
+            )
+            st.number_input(
+                "Lines to skip",
+                0,
+                1000,
+                None,
+                help="Titles or comments above the table.",
+                width=170,
+                **overrule("skip_lines", min(taken.skip_lines or 0, 1000)),
+            )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.multiselect(
             "Missing markers",
             list(dict.fromkeys([*MISSING_MARKERS, *options.missing])),
             accept_new_options=True,
-            help="Cells that stand for a missing value, besides empty ones. Type to add your own.",
+            help="What stands for a missing value, besides empty cells and spreadsheet errors. Type to add your own.",
             **overrule("missing", list(options.missing)),
         )
         names = list(dict.fromkeys([*(table.frame if table else ()), *options.text_columns]))

@@ -47,7 +47,7 @@ def draw(lab: Lab) -> None:
         upload = bringing.in_use()
         name = upload.name if upload else lab.settings.data.dataset
         csv = edited.to_csv(index=False).encode(errors="replace")
-        bringing.offer_edit(f"{name.removesuffix(', edited')}, edited", csv, resolve(source, lab.columns))
+        bringing.offer_edit(f"{name.removesuffix(', edited')}, edited", csv, source, resolve(source, lab.columns))
         if bringing.take_offer():
             discard()
         st.rerun()

@@ -92,5 +92,4 @@ def _choices(lab: Lab) -> None:
         control(name, obstacle=split_obstacle(data))
     control("seed")
     if data:
-        frame = lab.table.frame
-        download_csv("Download this data", lambda: frame, "data.csv")
+        download_csv("Download this data", lab.table.as_typed, "data.csv")

@@ -181,7 +181,7 @@ def archive(name, content):
         (HEADER, "no rows of data"),
         (picture("png"), "picture"),
         (picture("jpeg"), "picture"),
-        (archive("notes.txt", "hello"), "not an .xlsx"),
+        (archive("notes.txt", "hello"), "a ZIP archive"),
         (workbook(Data=SHEET)[:-200], "damaged"),
         (CLEAN.replace("1250.75", "1250,75"), "Line 3 has 5 values.*decimal comma"),
         (CLEAN.replace("Paris", '"Paris', 1), "Line 3 opens a quote"),
@@ -247,7 +247,9 @@ def test_random_tables_in_random_dialects_read_back(
     }
     frame = pd.DataFrame(columns)
     text = frame.to_csv(index=False, sep=separator, decimal=decimal, lineterminator=end, quoting=quoting)
-    assert_frame_equal(read((f"{title}{end}{end}" * bool(title) + text).encode(encoding)).frame, frame)
+    content = (f"{title}{end}{end}{text}" if title else text).encode(encoding)
+    # A few accents do not tell one legacy encoding from another, so the user says which.
+    assert_frame_equal(read(content, encoding="cp1252" if encoding == "cp1252" else None).frame, frame)
 
 
 def test_damaged_files_give_only_tables_and_input_errors():

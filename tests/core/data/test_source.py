@@ -9,15 +9,16 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from pandas.testing import assert_frame_equal
 
-from logit_core import InputError, LogitClassifier, read_table
+from logit_core import InputError, LogitClassifier, ReadOptions
 from logit_core.data.packing import fingerprint, pack_table, unpack_table
+from logit_core.data.reading.more_rows import read_more_rows, values_of
 from logit_core.data.source import dataset_of, encoding_of, resolve, uploaded_source
 from logit_core.data.split import split_rows
 from logit_core.data.writing import spreadsheet_safe_csv
 from logit_core.settings.data import Columns, SplitSettings
 from logit_core.settings.model import Form, Penalty
 from logit_core.studies.fitting import exact_optimum
-from logit_core.studies.prediction import predict_table
+from logit_core.studies.prediction import beside, predict_table
 from logit_core.studies.problem import prepare
 
 ROWS = np.arange(60)
@@ -83,11 +84,14 @@ def test_one_hot_terms_past_the_limit_are_refused():
 def predicted(text):
     problem = prepare(split_rows(dataset_of(SOURCE, Columns()), SplitSettings(), 0), Form(degree=1))
     theta, encoding = exact_optimum(problem, Penalty()).theta, encoding_of(SOURCE, Columns())
-    return problem, *predict_table(problem, theta, 0.3, encoding, read_table(text.encode(), "new.csv"))
+    grid = read_more_rows(text.encode(), "new.csv", SOURCE.schema, tuple(PATIENTS), ReadOptions())
+    features, _ = values_of(grid, PATIENTS, SOURCE.schema, tuple(encoding.levels), "sick")
+    answers, notes = predict_table(problem, theta, 0.3, encoding, features)
+    return problem, beside(grid.as_typed, answers), notes
 
 
 def test_a_second_file_gets_the_models_probabilities_and_keeps_its_own_cells():
-    problem, answers, notes = predicted("code;Grade;WARD;age\n007;2;North;41,5\n008;4;east;60\n009;1;south;33")
+    problem, answers, notes = predicted("code;Grade;WARD;age\n007;2;North;41.5\n008;4;east;60\n009;1;south;33")
     X, y = problem.dataset.X[problem.split.train], problem.dataset.y[problem.split.train]
     rows = [[41.5, 1, 0, 2], [60, 0, 0, 4], [33, *X[:, 1:3].mean(axis=0), 1]]
     expected = LogitClassifier().fit(X, y).predict_proba(rows)[:, 1]
