@@ -44,7 +44,7 @@ class Board:
         self._listening: dict[str, Panel] = {}  # these stay in memory until the next run
         self._wanted, self._quiet_until = set(" ".join(rows).split()) - {"."}, 0.0
         self._frame = {"name": name, "rows": list(rows), "columns": columns, "height": height}
-        self._run = uuid4().hex  # not a count, which would start again when the page gets a new session
+        self._run = st.session_state["board_runs"] = st.session_state.get("board_runs", 0) + 1
         # Declaring a folder is how Streamlit serves files from a package. The browser then loads each once.
         declare_component("live", path=PACKAGE / "live")
         declare_component("plotly", path=str(files("plotly") / "package_data"))
@@ -64,6 +64,7 @@ class Board:
         self._listening |= {name: own for name, own in panels.items() if own.on_click or own.on_drag or own.on_stroke}
         part = {
             "board": self._frame,
+            "session": st.session_state.setdefault("board_session", uuid4().hex),
             "run": self._run,
             "index": self._parts,
             "panels": panels,

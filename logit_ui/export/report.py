@@ -41,7 +41,8 @@ def report_board(lab: Lab) -> dict[str, object]:
         content |= extras
     return {
         "board": {"name": "report", "rows": playground.ROWS, "columns": playground.COLUMNS, "height": 560},
-        "run": "report",
+        "session": "report",
+        "run": 1,
         "index": 0,
         **content,
         "reading": _without_advice(content["reading"]),

@@ -16,6 +16,8 @@ export const styled = new Promise((resolve, reject) => {
 });
 Object.assign(sheet, { rel: "stylesheet", href: import.meta.resolve("./board.css") });
 
+const RUNS_IN_A_SESSION = 1e9; // at most
+
 class Board {
   /** @param {string} name */
   constructor(name) {
@@ -42,12 +44,12 @@ class Board {
     this.scrubber = new Scrubber(this.root, () => this.requestFrame(), this.emit);
     /** @type {Map<string, Panel>} */
     this.panels = new Map();
-    /** @type {Pick<Part, "run" | "stats" | "reading">} */
-    this.headline = { run: "", stats: null, reading: null };
+    /** @type {Pick<Part, "stamp" | "stats" | "reading">} */
+    this.headline = { stamp: 0, stats: null, reading: null };
     /** Parts of one run are shown in order, though Streamlit may deliver them in any. @type {Part[]} */
     this.queue = [];
-    /** Each run's stamp: its number in order of arrival. The server's count would start again with its session. @type {Map<string, number>} */
-    this.stamps = new Map();
+    /** In order of arrival. A page gets a new one after a restart, and its runs are counted anew. @type {string[]} */
+    this.sessions = [];
     this.stamp = this.nextIndex = this.pending = 0;
     this.theme = "";
     this.observer = new ResizeObserver(() => this.fit());
@@ -55,8 +57,8 @@ class Board {
 
   /** Streamlit repeats a part when the theme changes. @param {Component} component @param {Omit<Part, "stamp">} sent */
   take(component, sent) {
-    const part = { ...sent, stamp: this.stamps.get(sent.run) ?? this.stamps.size + 1 };
-    this.stamps.set(part.run, part.stamp);
+    if (!this.sessions.includes(sent.session)) this.sessions.push(sent.session);
+    const part = { ...sent, stamp: this.sessions.indexOf(sent.session) * RUNS_IN_A_SESSION + sent.run };
     if (part.index === 0) {
       this.host = component;
       if (this.root.parentElement !== component.parentElement) {
@@ -115,8 +117,8 @@ class Board {
     }
     if (part.scrub) scrubber.update(part.scrub);
     // A run's first headline replaces the last run's whole. A later part adds to it.
-    const earlier = this.headline.run === part.run ? this.headline : { stats: null, reading: null };
-    if (part.stats || part.reading) this.headline = { run: part.run, stats: part.stats ?? earlier.stats, reading: part.reading ?? earlier.reading };
+    const earlier = this.headline.stamp === part.stamp ? this.headline : { stats: null, reading: null };
+    if (part.stats || part.reading) this.headline = { stamp: part.stamp, stats: part.stats ?? earlier.stats, reading: part.reading ?? earlier.reading };
     this.writeHeadline();
     for (const [name, spec] of Object.entries(part.panels)) {
       const panel = this.panels.get(name);

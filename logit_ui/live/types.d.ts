@@ -71,7 +71,9 @@ export interface Reading {
 
 export interface Part {
   board: { name: string; rows: string[]; columns: string; height: number | null };
-  run: string;
+  session: string;
+  /** Counted within the session. Parts of different runs can reach the board out of order. */
+  run: number;
   /** Added by the board: a later run has a larger one. */
   stamp: number;
   index: number;

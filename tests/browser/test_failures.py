@@ -145,3 +145,21 @@ def test_an_emptied_number_box_changes_nothing(page, path, values, label, shown)
         settle(page, 300)
         assert float(box.input_value()) == float(shown)
         assert address(page) == before
+
+
+def test_a_run_that_reaches_the_board_late_does_not_replace_a_newer_one(page):
+    visit(page)
+    shown = page.evaluate(
+        """async () => {
+            const board = await import(new URL("component/logit_ui.board.live/board.js", document.baseURI).href);
+            const parentElement = document.querySelector(".lab-question").parentElement;
+            return [["old session", 2], ["old session", 1], ["new session", 1]].map(([session, run]) => {
+                const reading = { verdict: "", text: `${session} ${run}`, tone: "neutral" };
+                const frame = { name: "test", rows: ["."], columns: "", height: 1 };
+                const part = { board: frame, session, run, index: 0, panels: {}, reading };
+                board.receive({ parentElement, data: { part: JSON.stringify(part) } });
+                return document.querySelector("[data-board=test] .lab-reading p").textContent;
+            });
+        }"""
+    )
+    assert shown == ["old session 2", "old session 2", "new session 1"]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from logit_core.data.source import uploaded_source
-from logit_ui.own_data import Upload
+from tests.app import holding
 from tests.ui.test_adopting import adopt_texts, playground
 from tests.ui.test_choosing import QUICK, board, click, open_view
 
@@ -15,8 +15,8 @@ def open_weak_table(view, **values):
     random = np.random.default_rng(1)
     table = pd.DataFrame(random.normal(size=(250, 5)), columns=list("abcde"))
     table["y"] = np.where(table["a"] + random.logistic(size=250) > 0, "yes", "no")
-    upload = Upload("weak.csv", uploaded_source(table))
-    return open_view(view, {"upload": upload}, dataset="upload", table_id=upload.source.key, **QUICK | values)
+    source = uploaded_source(table)
+    return open_view(view, holding(source), dataset="upload", table_id=source.key, **QUICK | values)
 
 
 def test_a_learning_curve_is_read_at_the_users_own_size():
