@@ -89,7 +89,7 @@ def resolve(source: Source, columns: Columns, guesses: Guesses | None = None) ->
     first_label = next((name for name in labels or () if source.profiles[name].can_be_target), "")
     target = columns.target or first_label or source.usual.target or (guesses or source.guesses).target
     targets = {target, *(labels or ())}
-    features = columns.features
+    features, grouped = columns.features, columns.grouped
     if features is None:
         features = (
             source.usual.features if columns.feature_numbers is None else names_at(source, columns.feature_numbers)
@@ -99,6 +99,8 @@ def resolve(source: Source, columns: Columns, guesses: Guesses | None = None) ->
         others = {name: profile for name, profile in source.profiles.items() if name not in targets}
         sensible = tuple(name for name in others if name not in left_out)
         features = sensible or tuple(name for name, own in others.items() if own.numeric and own.distinct > 1)
+        if not features:  # a refused table would never get the offer to group its levels
+            features = grouped = tuple(name for name, own in others.items() if own.has_rare_levels)
     return replace(
         columns,
         target=target,
@@ -106,6 +108,7 @@ def resolve(source: Source, columns: Columns, guesses: Guesses | None = None) ->
         feature_numbers=None,
         categorical=columns.categorical or (),
         labels=labels,
+        grouped=grouped,
     )
 
 

@@ -32,6 +32,7 @@ def stated(source: Source, columns: Columns, guesses: Guesses) -> Columns:
         columns,
         target=resolved.target,
         positive=positive,
+        grouped=resolved.grouped,
         guessed_labels=_numbers_of(source, labels) if columns.labels is None else columns.guessed_labels,
         reversed_labels=_numbers_of(source, reversed_labels(source, columns, labels, guesses)),
         guessing="current",

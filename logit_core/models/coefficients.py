@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logit_core.arrays import Floats
-from logit_core.models.expansion import Expansion, Scaling
+from logit_core.models.expansion import CONSTANT_WITHIN, Expansion, Scaling
 
 
 def in_user_units(expansion: Expansion, theta: Floats, intercept_column: int | None) -> Floats:
@@ -32,8 +32,11 @@ class Coefficients:
         """z, shape (scores, rows), under the current intercept and weights."""
         z = self.expansion.scores(self.theta, X)
         if (column := self.intercept_column) is not None:
-            # New rows may hold another value there.
-            z += np.outer(self.fitted[:, 1 + column], X[:, column] - self.expansion.typical[column])
+            # New rows may hold another value there. A mere rounding must not be multiplied by a huge intercept.
+            constant = self.expansion.typical[column]
+            change = X[:, column] - constant
+            change[np.abs(change) <= CONSTANT_WITHIN * abs(constant)] = 0
+            z += np.outer(self.fitted[:, 1 + column], change)
         edit = current - self.fitted
         if not edit.any():
             return z

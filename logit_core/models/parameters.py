@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
 from logit_core.errors import InputError
-from logit_core.limits import MAX_DEGREE, check_model_size
+from logit_core.limits import MAX_DEGREE, MAX_TERMS, check_model_size
 from logit_core.models.expansion import CONSTANT_WITHIN
 from logit_core.models.monomials import count_terms
 from logit_core.models.rows import TrainingRows
@@ -32,6 +32,9 @@ def settings_of(model: BaseEstimator, rows: TrainingRows) -> tuple[Form, Penalty
     _check_values(model)
     if model.degree > 1:
         check_model_size(0, count_terms((False,) * rows.X.shape[1], model.degree))
+    if model.learning_rate == "auto" and model.optimizer != "newton":
+        # The rate comes from the eigenvalues of a matrix of terms × terms.
+        _require(rows.X.shape[1] <= MAX_TERMS, "learning_rate", "auto", f"a number for over {MAX_TERMS:,} columns")
     start = np.zeros((0, 0)) if model.start is None else np.atleast_2d(np.asarray(model.start, float))
     _require(start.ndim == 2 and bool(np.isfinite(start).all()), "start", model.start, "rows of finite numbers")
     has_intercept = model.fit_intercept or intercept_column(model, rows) is not None

@@ -150,3 +150,4 @@ def test_rare_levels_are_grouped():
     new = pd.DataFrame({"town": ["bath", "town 7", "Elsewhere", None]})
     assert_array_equal(encoding.apply(new), [[0, 1], [0, 0], [0, 0], [np.nan, np.nan]])
     assert not encoding.unseen(new["town"])
+    assert encoding_of(table(town=towns, y=Y), Columns()) == encoding

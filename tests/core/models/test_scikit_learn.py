@@ -126,6 +126,20 @@ def test_a_warm_start_needs_the_same_columns_and_classes():
         model.fit(MOONS.X[:, :1], MOONS.y)
 
 
+def test_warm_steps_add_up_to_one_fit():
+    in_steps = LogitClassifier(optimizer="gd", max_steps=2, warm_start=True)
+    with pytest.warns(ConvergenceWarning):
+        at_once = LogitClassifier(optimizer="gd", max_steps=4).fit(BLOBS.X, BLOBS.y)
+    with pytest.warns(ConvergenceWarning):
+        in_steps.fit(BLOBS.X, BLOBS.y).fit(BLOBS.X, BLOBS.y)
+    assert_allclose(in_steps.coef_, at_once.coef_)
+
+
+def test_the_automatic_learning_rate_is_refused_for_very_many_columns():
+    with pytest.raises(InputError, match="learning_rate"):
+        LogitClassifier(optimizer="gd", learning_rate="auto").fit(sparse.eye_array(4, 50_000), [0, 1, 0, 1])
+
+
 def test_no_penalty_can_be_written_as_none():
     ours = LogitClassifier(penalty=None, alpha=5).fit(MOONS.X, MOONS.y)
     assert_allclose(ours.coef_, LogisticRegression(C=np.inf, tol=1e-10).fit(MOONS.X, MOONS.y).coef_, rtol=1e-5)
@@ -180,6 +194,9 @@ def test_large_offsets_cost_no_precision_before_or_after_an_edit():
     model = LogitClassifier(degree=8).fit(X, y)
     near_zero = LogitClassifier(degree=8).fit(X - 2005, y).decision_function(X - 2005)
     assert_allclose(model.decision_function(X), near_zero, atol=1e-8)
+    with_constant = np.c_[np.full(30, 0.1), X]
+    own_intercept = LogitClassifier(degree=8, fit_intercept=False).fit(with_constant, y)
+    assert_allclose(own_intercept.decision_function(with_constant), near_zero, atol=1e-6)
     model.coef_[:], model.intercept_[:] = 0, 0
     assert_array_equal(model.decision_function(X), 0)
 
