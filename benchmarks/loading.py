@@ -1,4 +1,4 @@
-"""From an uploaded file to the fitted Playground, and how that grows with the rows."""
+"""From an uploaded file to the fitted Playground, and how that grows with the rows, and what a refusal costs."""
 
 import io
 import tempfile
@@ -13,7 +13,9 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.browser import OUR_PICTURE, SCREEN
 from benchmarks.harness import MemoryWatch, chromium, serving, settle
+from benchmarks.oversized import FILES, refusal_cost
 from benchmarks.report import Row, best_time, duration
+from logit_core.data.reading.text import decode
 
 
 def table_file(rows: int, seed: int = 0) -> bytes:
@@ -50,6 +52,17 @@ def upload_cost(browser: Browser, rows: int) -> tuple[float, float]:
     return took, memory.growth
 
 
+def refusal_rows() -> Iterator[Row]:
+    for name, make in FILES.items():
+        data = make()
+        seconds, megabytes = refusal_cost(data)
+        size = f"a file of {len(data) / 2**20:.2g} MB"
+        yield Row(f"Refusal: {name}", size, "", seconds, 3, " s", at_most=True)
+        yield Row("The same: memory", "", "", megabytes, 500, " MB", at_most=True)
+    legacy = "0.123456,1.234567,-0.5,Köln\n".encode("cp1252") * 1_850_000
+    yield Row("Detect and decode 50 MB", "", "", best_time(lambda: decode(legacy, None, None)), 1, " s", at_most=True)
+
+
 def rows() -> Iterator[Row]:
     data = table_file(100_000)
     plain = best_time(lambda: plain_load(data))
@@ -63,3 +76,4 @@ def rows() -> Iterator[Row]:
     )
     growth = large_memory / small_memory
     yield Row("The same: memory", f"{large_memory:.0f} MB", f"{small_memory:.0f} MB", growth, 10, at_most=True)
+    yield from refusal_rows()

@@ -103,6 +103,8 @@ def _study(name: str, grid: Grid) -> _Column:
             return _Column(name, texts, Readings(plain, plain), notes, unit)
 
     readings = Readings.of_column(texts, stored)
+    if texts.dropna().str.endswith("%").all():
+        unit = "%"
     words = texts[~readings.is_number & ~gaps & ~texts.isin(DASHES)]
     numbers = int(readings.is_number.sum())
     few_words = len(words) <= max(1, STRAY_SHARE * numbers) and numbers >= len(words)

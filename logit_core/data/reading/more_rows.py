@@ -66,7 +66,10 @@ def _matched(grid: Grid, columns: list[str], needed: tuple[str, ...], target: st
 def _numbers(grid: Grid, column: str, known: pd.Series, schema: Schema, notes: list[str]) -> Floats:
     given, name = grid.texts[column], str(known.name)
     gaps = is_marked(given, (*schema.missing, *DASHES))
-    texts = given.mask(gaps, "").str.removesuffix(schema.unit_of(name)).str.strip()
+    unit = schema.unit_of(name)
+    texts = given.mask(gaps, "")
+    if unit != "%":  # a percent sign changes the value, and other units do not
+        texts = texts.str.removesuffix(unit).str.strip()
     readings = Readings.of_column(texts, grid.stored_numbers[column])
     decimal = grid.decisions.decimal or schema.decimal_of(name)
     values = readings.values(decimal, strict=True)
@@ -81,10 +84,11 @@ def _numbers(grid: Grid, column: str, known: pd.Series, schema: Schema, notes: l
                 f"{_cell(given[foreign], column)} has another number format than the table in use, which has a "
                 f"decimal {DECIMAL_MARKS[decimal]}. Choose this file's decimal mark."
             )
+    _check_percentages(given[~gaps], values[~gaps], known, unit == "%", column)
     words = given[np.isnan(values) & ~gaps]
     if len(in_units := words[words.str.fullmatch(WITH_UNIT.pattern)]) > len(given[~gaps]) / 2:
-        unit = f"is in {quoted(schema.unit_of(name))}" if schema.unit_of(name) else "has plain numbers"
-        raise InputError(f"{_cell(in_units, column)} has a unit, and the table in use {unit}. Convert the column.")
+        own = f"is in {quoted(unit)}" if unit else "has plain numbers"
+        raise InputError(f"{_cell(in_units, column)} has a unit, and the table in use {own}. Convert the column.")
     if np.isnan(values).all() and words.nunique() > 1:
         raise InputError(
             f"The model needs numbers in {quoted(column)}, and the file has {listed(words.unique()[:3].tolist())}."
@@ -92,6 +96,15 @@ def _numbers(grid: Grid, column: str, known: pd.Series, schema: Schema, notes: l
     if len(words):
         notes.append(stray_note(words, column))
     return np.where(equals_marker(values, schema.missing, decimal), np.nan, values)
+
+
+def _check_percentages(texts: pd.Series, values: Floats, known: pd.Series, in_percent: bool, column: str) -> None:
+    """12 and 12% are a hundredfold apart, and easily written for each other."""
+    has_sign = texts.str.endswith("%").to_numpy(bool)
+    if in_percent and len(bare := texts[~has_sign & (np.abs(values) > max(1, known.abs().max()))]):
+        raise InputError(f"{_cell(bare, column)} has no percent sign, and the table in use has one. Add the sign.")
+    if not in_percent and known.abs().median() > 1 and len(signed := texts[has_sign & ~np.isnan(values)]):
+        raise InputError(f"{_cell(signed, column)} has a percent sign, and the table in use has none. Remove it.")
 
 
 def _cell(texts: pd.Series, column: str) -> str:

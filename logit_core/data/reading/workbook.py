@@ -23,7 +23,8 @@ from logit_core.limits import MAX_CELLS
 from logit_core.progress import report
 from logit_core.wording import counted, listed, quoted
 
-BASE_MEMORY, MEMORY_PER_CELL = 350 * 2**20, 80  # in bytes, for the process that reads the sheet
+# In bytes, for the process that reads the sheet. It grows with what the file really holds.
+BASE_MEMORY, MEMORY_PER_BYTE, MEMORY_PER_CELL = 250 * 2**20, 6, 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,8 @@ def workbook_grid(data: bytes, options: ReadOptions, expected: tuple[str, ...]) 
     with formats.damage_reported("workbook"):
         cell_count = archive.checked_cell_count(data) if is_archive else 0
         is_ods = is_archive and archive.is_ods(data)  # calamine does not know its merged cells
-        request = {"sheet": options.sheet, "merged": not is_ods, "memory": BASE_MEMORY + MEMORY_PER_CELL * cell_count}
+        memory = BASE_MEMORY + max(MEMORY_PER_BYTE * len(data), MEMORY_PER_CELL * cell_count)
+        request = {"sheet": options.sheet, "merged": not is_ods, "memory": memory}
         sheet = _read_apart(data, request, options.sheet)
         merged = archive.merged_ods_ranges(data, sheet.name) if is_ods else sheet.merged
         unsaved = archive.unsaved_formulas(data, sheet.name) if is_archive else []

@@ -102,6 +102,7 @@ def test_a_last_row_rated_average_is_kept_with_every_cell():
     [
         ("85000.5;0;Good;2", "“85000.5” on line 2.*another number format"),
         ("950;0;Good;1.125", "“1.125” on line 2.*another number format"),
+        ("12%;0;Good;2", "“12%” on line 2.*has a percent sign"),
         ("950;0;Good;150 cm", "“150 cm” on line 2.*is in “m”"),
     ],
 )
@@ -125,6 +126,13 @@ def test_a_workbooks_numbers_have_no_format_but_its_texts_do():
 def test_one_column_with_decimal_commas_is_not_split():
     single = Model(("dose;y\n" + "".join(f"{row},5;{'ab'[row % 2]}\n" for row in range(20))).encode())
     assert single.values("dose\n1,5\n2,5") == [[1.5], [2.5]]
+
+
+def test_a_column_of_percentages_takes_no_bare_points():
+    rates = Model(("rate,y\n" + "".join(f"{row}%,{'ab'[row % 2]}\n" for row in range(20))).encode())
+    assert rates.values("rate\n12%\n0.12") == [[0.12], [0.12]]
+    with pytest.raises(InputError, match="no percent sign"):
+        rates.values("rate\n12")
 
 
 def test_a_table_with_no_header_takes_rows_with_none():
