@@ -83,7 +83,10 @@ FILES: dict[str, Callable[[], bytes]] = {
     "Parquet of 20 million rows": lambda: _parquet(pa.array(np.zeros(20_000_000, np.int8))),
     "Parquet of 10 GB of text": lambda: _parquet(pa.DictionaryArray.from_arrays(np.zeros(10**5, int), ["a" * 10**5])),
     "Sparse ARFF of 400 million cells": lambda: (
-        b"@relation r\n" + b"".join(b"@attribute a%d real\n" % at for at in range(4000)) + b"@data\n" + b"{0 1}\n" * 10**5
+        b"@relation r\n"
+        + b"".join(b"@attribute a%d real\n" % at for at in range(4000))
+        + b"@data\n"
+        + b"{0 1}\n" * 10**5
     ),
     "Stata of a million rows": lambda: _labeled(pyreadstat.write_dta),
     "SPSS of a million rows": lambda: _labeled(pyreadstat.write_sav, compress=True),

@@ -13,7 +13,7 @@ from logit_ui.lab import Lab, MissingData
 from logit_ui.messages import aside, notice
 from logit_ui.sharing.experiment import MOST_BYTES, experiment_file, open_experiment
 from logit_ui.sharing.link import share_link, with_guesses_stated
-from logit_ui.tables import download
+from logit_ui.tables import download, file_uploader
 
 MOST_QR_CHARACTERS = 2_900
 
@@ -75,7 +75,7 @@ def share_dialog() -> None:
 
     st.html('<h2 class="lab-heading">Experiment file</h2>')
     save_button(page, settings)
-    if file := st.file_uploader("Open an experiment file", max_upload_size=MOST_BYTES // 2**20):
+    if file := file_uploader("Open an experiment file", "share:file", MOST_BYTES):
         try:
             saved_page, opened = open_experiment(file.getvalue())
         except InputError as error:

@@ -141,3 +141,15 @@ def test_a_cell_can_be_edited(page):
     with page.expect_download() as saved:
         page.get_by_role("button", name="Download this data").click()
     assert pd.read_csv(saved.value.path()).iloc[0, 0] == 2.5
+
+
+def test_a_file_over_the_limit_gets_its_reason_until_another_is_chosen(page, tmp_path):
+    (large := tmp_path / "large.csv").write_bytes(b"1,2\n" * 14_000_000)
+    (small := tmp_path / "small.csv").write_bytes(b"x,y\n" + b"1,a\n2,b\n" * 20)
+    visit(page, "/data")
+    reason = page.get_by_text("over the limit of 50 MB")
+    expect(reason).to_be_hidden()
+    page.locator(".stMain input[type=file]").set_input_files(large)
+    expect(reason).to_be_visible()
+    page.locator(".stMain input[type=file]").set_input_files(small)
+    expect(reason).to_be_hidden()

@@ -73,3 +73,10 @@ def test_the_schema_travels_with_the_table_and_downloads_keep_the_cells():
 
     edited = run(next(button for button in view(app, "edit").button if "edited" in button.label).click())
     assert (in_use(edited).name, in_use(edited).source.schema) == ("t.csv, edited", source.schema)
+
+
+def test_a_guessed_encoding_is_named_beside_a_menu_of_the_others():
+    app = upload(open_app("data"), WAGES.replace("wage", "Příjem").encode("cp1250"))
+    assert "The text was read as" in texts(app)[0]
+    run(menu(app, "Another encoding").set_value("cp1250"))
+    assert "Příjem" in in_use(app).source.frame

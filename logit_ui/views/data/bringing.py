@@ -193,7 +193,25 @@ def offer_status() -> None:
             notes = offer.table.notes[1:]
             more = f"{counted(len(notes) - 2, 'more note')} below." * (len(notes) > 2)
             if text := " ".join([offer.remark, *notes[:2], more]).strip():
-                notice(text, "warning")
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    notice(text, "warning")
+                    if offer.table.decisions.encoding not in (None, "utf_8"):
+                        _encoding_menu(offer, offer.table.decisions.encoding)
+
+
+def _encoding_menu(offer: Offer, encoding: str | None) -> None:
+    """Beside the note that names the encoding, since the other reading options are far below."""
+    key = "read:other_encoding"
+    st.session_state[key] = encoding
+    st.selectbox(
+        "Another encoding",
+        list(ENCODINGS),
+        format_func=ENCODINGS.__getitem__,
+        key=key,
+        on_change=lambda: _retry(offer, options=replace(offer.options, encoding=st.session_state[key])),
+        label_visibility="collapsed",
+        width=270,
+    )
 
 
 def _retry(offer: Offer, **changes: Any) -> None:
