@@ -22,7 +22,9 @@ _OUTCOME = re.compile(
 _KIND = re.compile("target|class|label|outcome|result|diagnosis|species|variety|cultivar|quality")
 _TRAIT = re.compile("sex|gender|male|female|married|smoker")
 
-_NEGATIVE = re.compile("no|n|nein|non|none|false|negative|neg|absent|healthy|normal|control")
+_NEGATIVE = re.compile(
+    "no|n|nein|non|ne|nee|nej|nei|nie|nem|não|нет|否|none|false|negative|neg|absent|healthy|normal|control"
+)
 _NEGATING_WORD = re.compile("no|not|non|never|without|negative|neg|free|nicht|kein")
 _NEGATING_PREFIXES = ("no", "not", "non", "un", "in", "im", "il", "ir", "dis", "a")
 

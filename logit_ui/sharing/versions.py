@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from logit_core.data.reading.options import ReadOptions
 from logit_core.data.source import Source
 from logit_core.data.stated import stated
 from logit_core.errors import InputError
@@ -19,7 +20,9 @@ def _from_version_1(values: Mapping[str, Any]) -> dict[str, Any]:
         values = {**values, "pinned": tuple((training | dict(pinned)).items())}
     if values.get("dataset") == "upload":
         # Its guesses need the table, which may come much later. `migrated_columns` then makes them.
-        values = {**values, "guessing": "version_1"}
+        # The file gives the table that the link is for only if it is read with the markers of that time.
+        markers = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?")
+        values = {**values, "guessing": "version_1", "table_options": ReadOptions(missing=markers)}
     return {**training, **values}
 
 

@@ -72,6 +72,13 @@ def test_a_colleague_with_the_link_and_the_file_gets_the_same_table():
     assert not any("not the table" in text for text in texts(colleague))
 
 
+def test_a_version_1_link_knows_its_file_although_the_usual_missing_markers_have_grown():
+    dotted = table(60, ward=["a", "b", "."] * 20)  # version 1 read the dot as a level
+    app = upload(open_app("data", v="1", end="1", dataset="upload", table_id=uploaded_source(dotted).key), dotted)
+    assert in_use(app).source.frame["ward"].nunique() == 3
+    assert not any("not the table" in text for text in texts(app))
+
+
 def test_an_upload_during_a_locked_task_changes_nothing():
     source = uploaded_source(MINE)
     app = open_app("data", holding(source), dataset="upload", table_id=source.key, **TASK)

@@ -71,6 +71,7 @@ def test_the_target(source, target):
         ("-1", "+1"),
         ("normal", "abnormal"),
         ("nein", "ja"),
+        ("ne", "ano"),
         ("nonspam", "spam"),
         ("east", "north"),
         ("inside", "outside"),
