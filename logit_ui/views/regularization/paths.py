@@ -9,7 +9,7 @@ from logit_core.settings.model import ALPHAS, Penalty
 from logit_core.studies.candidates import Candidate
 from logit_core.studies.choosing.penalties import Fits, affordable_split, fit_candidates
 from logit_core.studies.effort import stops_of
-from logit_core.studies.reading import Advice, Reading
+from logit_core.studies.reading import PENDING, Advice, Reading
 from logit_core.wording import counted, decimals, number, percent
 from logit_ui.cache import cached
 from logit_ui.charts.fields import slice_note
@@ -49,7 +49,8 @@ def path_view(lab: Lab) -> Maths:
     fits = fits_of(lab, candidates)
     menu = picker("penalty", base.penalty.penalty, {"none": "it has no path"})
     scrub, rows = adopting_scrub(lab, base, "alpha", alphas), ["boundary path bars", "boundary objective bars"]
-    OptimumBoard(lab, "path", rows, "1.25fr 1.2fr 0.8fr", varied=["alpha"]).send(
+    board = OptimumBoard(lab, "path", rows, "1.25fr 1.2fr 0.8fr", varied=["alpha"])
+    board.send(
         {
             "boundary": boundary_of(lab, fits),
             "path": adopting(lab, base, path_panel("Weight paths", fits, alphas, pickers=[menu])),
@@ -63,8 +64,10 @@ def path_view(lab: Lab) -> Maths:
             stat("Penalty", fits.price, decimals, "α times the size of the weights."),
             headline(fits.frames)[0],
         ],
-        reading=per_frame(read_fits(lab, candidates, fits)),
+        reading=PENDING,
     )
+    # The verdict needs cross-validation, which the charts should not wait for.
+    board.send({}, reading=per_frame(read_fits(lab, candidates, fits)))
     footnotes(lab, EXACT_NOTE, _units(lab), varied=["alpha"])
     return lambda: objective_maths(lab, {base.penalty: fits}, scrub.index)
 
