@@ -65,6 +65,7 @@ def test_an_experiment_file_brings_back_the_page_the_settings_and_the_data(page,
     assert "table=" not in share(page)
     page.get_by_text("Put my data in the link").click()
     expect(page.get_by_role("dialog").locator("code")).to_contain_text("&table=")
+    settle(page)  # a run replaces the button's file, and the link arrives before the new button
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save settings and data").click()
 

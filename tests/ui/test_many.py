@@ -115,7 +115,9 @@ def test_other_pages_show_the_chosen_label():
 def test_the_regions_work_on_pages_that_use_the_table(page, values):
     app = open_app(page, dataset="regions", target="B", rows=100, degree=2, **values)
     assert_sound(app)
-    assert not [element for element in app.get("html") if 'role="alert">' in element.proto.body]
+    alerts = [element.proto.body for element in app.get("html") if 'role="alert">' in element.proto.body]
+    # Every uploader carries this one, hidden until the browser refuses a file.
+    assert not [alert for alert in alerts if "lab-too-large" not in alert]
 
 
 @pytest.mark.parametrize("values", [{"dataset": "regions", "target": "C"}, {"dataset": "digit_labels", "degree": 1}])
